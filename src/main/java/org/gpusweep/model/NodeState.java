@@ -1,0 +1,276 @@
+package org.gpusweep.model;
+
+import static org.gpusweep.model.PodShape.WHOLE_GPU;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is free on a node at one moment. It is immutable and carries no name, so a score computed
+ * from it holds for any node in an equal state.
+ */
+public final class NodeState {
+  private final NodeType type;
+  private final int gpuCount;
+
+  // Resident pods can overcommit a node, so these may be negative.
+  private final long cpuLeft;
+  private final long memoryLeft;
+  private final int podSlotsLeft;
+
+  private final long scoredCpuMilli;
+  private final long scoredMemoryBytes;
+  private final int idleMilli;
+  private final int freeGpus;
+  private final int mostFreeMilli;
+  private final int gpuPods;
+
+  /** The free milli of each device, then the number of pods in each {@link #classOf class}. */
+  private final short[] cells;
+
+  private final Map<String, Long> countersUsed;
+
+  private NodeState(NodeType type) {
+    this.type = type;
+    gpuCount = type.gpuCount();
+    cpuLeft = type.cpuMilli();
+    memoryLeft = type.memoryBytes();
+    podSlotsLeft = type.maxPods();
+    scoredCpuMilli = 0;
+    scoredMemoryBytes = 0;
+    idleMilli = type.capacityMilli();
+    freeGpus = gpuCount;
+    mostFreeMilli = gpuCount > 0 ? WHOLE_GPU : 0;
+    gpuPods = 0;
+    cells = new short[2 * gpuCount];
+    Arrays.fill(cells, 0, gpuCount, (short) WHOLE_GPU);
+    countersUsed = Map.of();
+  }
+
+  private NodeState(NodeState old, PodShape pod, int[] devices, int sign) {
+    if (devices.length != pod.gpuCount()) {
+      throw new IllegalArgumentException(devices.length + " devices for a pod with " + pod);
+    }
+    type = old.type;
+    gpuCount = old.gpuCount;
+    cpuLeft = old.cpuLeft - sign * pod.cpuMilli();
+    memoryLeft = old.memoryLeft - sign * pod.memoryBytes();
+    podSlotsLeft = old.podSlotsLeft - sign;
+    scoredCpuMilli = old.scoredCpuMilli + sign * pod.scoredCpuMilli();
+    scoredMemoryBytes = old.scoredMemoryBytes + sign * pod.scoredMemoryBytes();
+    idleMilli = old.idleMilli - sign * pod.demandMilli();
+    gpuPods = old.gpuPods + (devices.length > 0 ? sign : 0);
+    cells = devices.length > 0 ? old.cellsAfter(pod, devices, sign) : old.cells;
+    countersUsed = pod.counters().isEmpty() ? old.countersUsed : old.countersAfter(pod, sign);
+    int free = 0;
+    int most = 0;
+    for (int device = 0; device < gpuCount; device++) {
+      free += cells[device] / WHOLE_GPU;
+      most = Math.max(most, cells[device]);
+    }
+    freeGpus = free;
+    mostFreeMilli = most;
+  }
+
+  public static NodeState empty(NodeType type) {
+    return new NodeState(type);
+  }
+
+  /** The node once it also holds the pod on those devices, which must have room. */
+  public NodeState with(PodShape pod, int... devices) {
+    return new NodeState(this, pod, devices, 1);
+  }
+
+  /** The node once the pod on those devices has left. */
+  public NodeState without(PodShape pod, int... devices) {
+    return new NodeState(this, pod, devices, -1);
+  }
+
+  public NodeType type() {
+    return type;
+  }
+
+  public long freeCpuMilli() {
+    return Math.max(0, cpuLeft);
+  }
+
+  public long freeMemoryBytes() {
+    return Math.max(0, memoryLeft);
+  }
+
+  public long usedCpuMilli() {
+    return type.cpuMilli() - cpuLeft;
+  }
+
+  public long usedMemoryBytes() {
+    return type.memoryBytes() - memoryLeft;
+  }
+
+  /** The sum of its pods' {@link PodShape#scoredCpuMilli}. */
+  public long scoredCpuMilli() {
+    return scoredCpuMilli;
+  }
+
+  /** The sum of its pods' {@link PodShape#scoredMemoryBytes}. */
+  public long scoredMemoryBytes() {
+    return scoredMemoryBytes;
+  }
+
+  public long usedCounter(String resource) {
+    return countersUsed.getOrDefault(resource, 0L);
+  }
+
+  public long freeCounter(String resource) {
+    return Math.max(0, type.counters().getOrDefault(resource, 0L) - usedCounter(resource));
+  }
+
+  public int pods() {
+    return type.maxPods() - podSlotsLeft;
+  }
+
+  public int gpuCount() {
+    return gpuCount;
+  }
+
+  /** The milli free on one device, from 0 to 1000. */
+  public int freeMilli(int device) {
+    return cells[Objects.checkIndex(device, gpuCount)];
+  }
+
+  /** The GPU milli free on all devices together. */
+  public int idleMilli() {
+    return idleMilli;
+  }
+
+  /** The number of completely free devices. */
+  public int freeGpus() {
+    return freeGpus;
+  }
+
+  /** The milli free on the emptiest device. */
+  public int mostFreeMilli() {
+    return mostFreeMilli;
+  }
+
+  /** The number of pods that use a GPU. */
+  public int gpuPods() {
+    return gpuPods;
+  }
+
+  /** The number of pods in this GPU pod's class: share pods, or whole pods of its GPU count. */
+  public int gpuPodsLike(PodShape pod) {
+    if (!pod.isShare()) {
+      return pod.gpuCount() == 0 || pod.gpuCount() > gpuCount ? 0 : cells[classOf(pod)];
+    }
+    int sharePods = gpuPods;
+    for (int cell = gpuCount; cell < cells.length; cell++) {
+      sharePods -= cells[cell];
+    }
+    return sharePods;
+  }
+
+  /** Whether the node has the pod's resources free, on GPUs that the pod accepts. */
+  public boolean fits(PodShape pod) {
+    return hasDevicesFor(pod.gpuCount(), pod.gpuMilli())
+        && pod.cpuMilli() <= freeCpuMilli()
+        && pod.memoryBytes() <= freeMemoryBytes()
+        && podSlotsLeft > 0
+        && pod.accepts(type)
+        && (pod.counters().isEmpty() || hasCountersFor(pod));
+  }
+
+  /** Whether the GPUs of a valid shape are free: part of one device, or whole ones. */
+  public boolean hasDevicesFor(int count, int milliEach) {
+    return milliEach <= mostFreeMilli && (count <= 1 || count <= freeGpus);
+  }
+
+  /** The fullest device with this much free, the lowest index on a tie; -1 if there is none. */
+  public int fullestDeviceWith(int milli) {
+    int best = -1;
+    for (int device = 0; device < gpuCount; device++) {
+      if (cells[device] >= milli && (best < 0 || cells[device] < cells[best])) {
+        best = device;
+      }
+    }
+    return best;
+  }
+
+  /** The completely free devices with the lowest indices, which a whole pod takes. */
+  public int[] lowestFreeDevices(int count) {
+    int[] devices = new int[count];
+    for (int device = 0, found = 0; found < count; device++) {
+      if (freeMilli(device) == WHOLE_GPU) {
+        devices[found++] = device;
+      }
+    }
+    return devices;
+  }
+
+  private boolean hasCountersFor(PodShape pod) {
+    for (Map.Entry<String, Long> request : pod.counters().entrySet()) {
+      if (request.getValue() > freeCounter(request.getKey())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The cell that counts whole pods with this pod's number of GPUs. */
+  private int classOf(PodShape pod) {
+    return gpuCount + pod.gpuCount() - 1;
+  }
+
+  private short[] cellsAfter(PodShape pod, int[] devices, int sign) {
+    short[] next = Arrays.copyOf(cells, cells.length);
+    for (int device : devices) {
+      int free = next[Objects.checkIndex(device, gpuCount)] - sign * pod.gpuMilli();
+      if (free < 0 || free > WHOLE_GPU) {
+        throw new IllegalArgumentException("device " + device + " would have " + free + " free");
+      }
+      next[device] = (short) free;
+    }
+    if (!pod.isShare()) {
+      next[classOf(pod)] = (short) (next[classOf(pod)] + sign);
+    }
+    return next;
+  }
+
+  private Map<String, Long> countersAfter(PodShape pod, int sign) {
+    Map<String, Long> next = new HashMap<>(countersUsed);
+    pod.counters().forEach((name, amount) -> next.merge(name, sign * amount, Long::sum));
+    next.values().removeIf(used -> used == 0);
+    return next;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof NodeState that
+        && cpuLeft == that.cpuLeft
+        && memoryLeft == that.memoryLeft
+        && podSlotsLeft == that.podSlotsLeft
+        && scoredCpuMilli == that.scoredCpuMilli
+        && scoredMemoryBytes == that.scoredMemoryBytes
+        && gpuPods == that.gpuPods
+        && Arrays.equals(cells, that.cells)
+        && type.equals(that.type)
+        && countersUsed.equals(that.countersUsed);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(31 * cpuLeft + memoryLeft) + Arrays.hashCode(cells);
+  }
+
+  @Override
+  public String toString() {
+    return cpuLeft
+        + "m CPU, "
+        + (memoryLeft >> 20)
+        + " MiB and GPU milli "
+        + Arrays.toString(Arrays.copyOf(cells, gpuCount))
+        + " free";
+  }
+}

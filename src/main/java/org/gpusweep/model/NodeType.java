@@ -1,0 +1,41 @@
+package org.gpusweep.model;
+
+import java.io.Serializable;
+import java.util.Map;
+
+/**
+ * What a node offers when it is empty.
+ *
+ * @param gpuModel empty on a CPU node, or when the model is unknown
+ * @param gpuResource the Kubernetes resource name of its GPUs; empty serves any vendor's pods
+ * @param counters any other allocatable resource, by name
+ */
+public record NodeType(
+    long cpuMilli,
+    long memoryBytes,
+    int gpuCount,
+    String gpuModel,
+    String gpuResource,
+    int maxPods,
+    Map<String, Long> counters)
+    implements Serializable {
+
+  /** The most GPUs on one node. Time-sliced nodes advertise hundreds. */
+  public static final int MAX_GPUS = 4096;
+
+  /** Use {@link #of}, which stays as it is when the record gains a component. */
+  @Internal
+  public NodeType {
+    counters = PodShape.sorted(counters);
+  }
+
+  /** A node with no limit on its pod count and no further resources. */
+  public static NodeType of(long cpuMilli, long memoryBytes, int gpuCount, String gpuModel) {
+    return new NodeType(cpuMilli, memoryBytes, gpuCount, gpuModel, "", Integer.MAX_VALUE, Map.of());
+  }
+
+  /** The GPU milli of all its devices. */
+  public int capacityMilli() {
+    return gpuCount * PodShape.WHOLE_GPU;
+  }
+}

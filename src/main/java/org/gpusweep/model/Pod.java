@@ -1,0 +1,61 @@
+package org.gpusweep.model;
+
+import java.io.Serializable;
+import java.util.Comparator;
+import java.util.Map;
+
+/** One pod of a workload or a cluster. */
+public record Pod(
+    String name,
+    PodShape shape,
+    @Internal PodSpec spec,
+    @Internal PodTimes times,
+    @Internal Pin pin)
+    implements Serializable {
+
+  /** By name, then by namespace. */
+  @Internal
+  public static final Comparator<Pod> BY_NAME =
+      Comparator.comparing(Pod::name, Names::compare).thenComparing(Pod::namespace, Names::compare);
+
+  /** Use {@link #of}, which stays as it is when the record gains a component. */
+  @Internal
+  public Pod {}
+
+  public static Pod of(String name, PodShape shape) {
+    return new Pod(name, shape, PodSpec.PLAIN, PodTimes.NONE, Pin.NONE);
+  }
+
+  /** Empty for a pod from a CSV trace. */
+  public String namespace() {
+    return spec.namespace();
+  }
+
+  public Map<String, String> labels() {
+    return spec.labels();
+  }
+
+  /** Whether it is neither a DaemonSet pod nor a static pod. */
+  @Internal
+  public boolean isOrdinary() {
+    return spec.role() == PodSpec.Role.ORDINARY;
+  }
+
+  /** This pod, free to go to any node. */
+  @Internal
+  public Pod unpinned() {
+    return new Pod(name, shape, unpinnedSpec(), times, Pin.NONE);
+  }
+
+  /** An unpinned copy that has no times. */
+  @Internal
+  public Pod copy(String copyName) {
+    return new Pod(copyName, shape, unpinnedSpec(), PodTimes.NONE, Pin.NONE);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Keeps one spec shared among copies.
+  private PodSpec unpinnedSpec() {
+    PodRules rules = spec.rules().unpinned();
+    return rules == spec.rules() ? spec : spec.withRules(rules);
+  }
+}

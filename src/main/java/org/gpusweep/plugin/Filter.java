@@ -1,0 +1,40 @@
+package org.gpusweep.plugin;
+
+import org.gpusweep.model.Internal;
+import org.gpusweep.model.Pod;
+import org.jspecify.annotations.Nullable;
+
+/** A rule, beside resources, that keeps a pod off some nodes. A node is given by its rank. */
+@Internal
+public interface Filter extends PlacementListener {
+
+  /** The name of the kube-scheduler plugin that it mirrors. */
+  String name();
+
+  /** Whether kube-scheduler runs it before the resource check, which decides a node's reason. */
+  boolean beforeResources();
+
+  /** The rule as it stands for this pod now, or null when it passes every node. */
+  @Nullable Check check(Pod pod);
+
+  /**
+   * Lets the engine cache the check. Returns the part of the pod that the check depends on, as a
+   * value with {@code equals}; or null if it also depends on where other pods are.
+   */
+  default @Nullable Object cacheKey(Pod pod) {
+    return null;
+  }
+
+  /** One filter's verdicts for one pod. It is valid until the next placement or removal. */
+  @FunctionalInterface
+  interface Check {
+
+    /** The scheduler's words for why the node is ruled out, or null if it passes. */
+    @Nullable String reject(int node);
+
+    /** Set when the pod is refused as a whole, as for a missing claim; every node is rejected. */
+    default @Nullable String podReason() {
+      return null;
+    }
+  }
+}
