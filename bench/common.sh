@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Sourced by every benchmark. Gives $root, a $scratch folder that is removed on exit, and the
+# functions below. Run benchmarks on a machine that is otherwise idle.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Builds the product, so that no measurement includes a build.
+build() {
+  "$root/gpusweep" --version >/dev/null
+}
+
+# bench_java [JVM options] CLASS [arguments]: runs a class of the test tree.
+bench_java() {
+  if [ ! -f "$scratch/classpath" ]; then
+    (cd "$root" && mvn -q -B test-compile dependency:build-classpath \
+      -Dmdep.outputFile="$scratch/classpath" >&2)
+  fi
+  java -cp "$root/target/classes:$root/target/test-classes:$(cat "$scratch/classpath")" "$@"
+}
+
+# measure COMMAND...: sets $wall_s, $cpu_s and $peak_mb. The output goes to $scratch/out. Needs
+# GNU time.
+measure() {
+  local user system peak_kb
+  if ! /usr/bin/time -o "$scratch/time" -f '%e %U %S %M' "$@" >"$scratch/out" 2>"$scratch/err"; then
+    cat "$scratch/err" >&2
+    return 1
+  fi
+  # shellcheck disable=SC2034
+  read -r wall_s user system peak_kb <"$scratch/time"
+  # shellcheck disable=SC2034
+  cpu_s=$(awk "BEGIN { print $user + $system }") peak_mb=$((peak_kb / 1024))
+}

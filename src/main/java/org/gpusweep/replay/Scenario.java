@@ -1,0 +1,64 @@
+package org.gpusweep.replay;
+
+import java.util.Arrays;
+import java.util.List;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.Pod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the seed makes of the inputs. The policy plays no part, so runs that share a seed are
+ * paired.
+ *
+ * @param nodes by rank
+ * @param residents pods that stay where they are
+ * @param daemons unbound DaemonSet and static pods, which go before the arrivals
+ * @param arrivals the workload in arrival order, after inflation
+ * @param originals all ordinary pods before inflation, sorted by name
+ * @param baseCapacityMilli the GPU capacity before any node is added or removed
+ */
+public record Scenario(
+    List<Node> nodes,
+    List<Pod> residents,
+    List<Pod> daemons,
+    List<Pod> arrivals,
+    List<Pod> originals,
+    long baseCapacityMilli) {
+
+  /** simon's API watchers draw this often before the nodes are ranked. */
+  private static final int WATCHER_DRAWS = 10;
+
+  /** Orders and inflates the pods and ranks the nodes, from a newly seeded stream. */
+  public static Scenario draw(
+      Cluster cluster, Population pods, Order order, @Nullable Double inflation, GoRandom random) {
+    random.draw();
+    long capacity = cluster.capacityMilli();
+    List<Pod> arrivals = order.arrange(pods.workload(), random);
+    if (inflation != null) {
+      Inflation.check(inflation, capacity, pods.originals());
+      long fixed = Inflation.demandOf(pods.residents());
+      arrivals = Inflation.apply(arrivals, pods.originals(), fixed, inflation * capacity, random);
+    }
+    for (int i = 0; i < WATCHER_DRAWS; i++) {
+      random.draw();
+    }
+    List<Node> ranked = rank(cluster.nodes(), random);
+    return new Scenario(
+        ranked, pods.residents(), pods.daemons(), arrivals, pods.originals(), capacity);
+  }
+
+  private static List<Node> rank(List<Node> byName, GoRandom random) {
+    int[] rank = new int[byName.size()];
+    for (int i = 0; i < rank.length; i++) {
+      int j = random.below(i + 1);
+      rank[i] = rank[j];
+      rank[j] = i;
+    }
+    Node[] ranked = new Node[rank.length];
+    for (int i = 0; i < rank.length; i++) {
+      ranked[rank[i]] = byName.get(i);
+    }
+    return List.copyOf(Arrays.asList(ranked));
+  }
+}
