@@ -80,17 +80,29 @@ public final class Replay {
   /** Records an event that the caller has applied to the cluster. */
   public void log(Event.Kind kind, Pod pod, @Nullable Placement placement) {
     if (keepEvents) {
-      events.add(
-          new Event(
-              phase,
-              kind,
-              pod,
-              placement == null ? "" : cluster.nodes().get(placement.node()).name(),
-              placement == null ? List.of() : placement.deviceList(),
-              cluster.allocatedMilli(),
-              cluster.fragmentedMilli(),
-              placement == null && kind == Event.Kind.ARRIVE ? reasons.of(pod) : ""));
+      boolean unplaced = placement == null && kind == Event.Kind.ARRIVE;
+      record(kind, pod, placement, unplaced ? reasons.of(pod) : "");
     }
+  }
+
+  /** Records the arrival of a pod that stays unplaced for a reason other than fitting no node. */
+  public void logUnplaced(Pod pod, String reason) {
+    if (keepEvents) {
+      record(Event.Kind.ARRIVE, pod, null, reason);
+    }
+  }
+
+  private void record(Event.Kind kind, Pod pod, @Nullable Placement placement, String reason) {
+    events.add(
+        new Event(
+            phase,
+            kind,
+            pod,
+            placement == null ? "" : cluster.nodes().get(placement.node()).name(),
+            placement == null ? List.of() : placement.deviceList(),
+            cluster.allocatedMilli(),
+            cluster.fragmentedMilli(),
+            reason));
   }
 
   /** Notes something that could change the answer. Repeats are dropped. */
