@@ -27,7 +27,8 @@ public final class Registry {
                 new DotProduct(),
                 new GpuPacking(),
                 new GpuClustering(),
-                new RandomFit()));
+                new RandomFit(),
+                new SimonScore()));
     all.addAll(KubePolicies.plugins());
     all.addAll(added);
     for (Preset preset : KubePolicies.presets()) {
