@@ -1,38 +1,43 @@
 package org.gpusweep.phases;
 
 import org.gpusweep.fragmentation.FragmentationClasses;
-import org.gpusweep.model.NodeState;
-import org.gpusweep.replay.LiveCluster;
+import org.jspecify.annotations.Nullable;
 
-/** The cluster at the end of a phase. */
+/**
+ * What one phase did, and the cluster at its end.
+ *
+ * @param index its place in the run; 0 for the first pass
+ * @param app empty unless the phase deployed an app
+ * @param podsPlaced of the pods that arrived in this phase
+ * @param podsUnplaced of the pods that arrived in this phase
+ * @param podsRunning all pods on nodes, whenever they came
+ * @param gpusInUse devices that hold any pod
+ * @param finalWasteMilli null unless it was asked for
+ */
 public record PhaseTotals(
+    int index,
     String phase,
+    String app,
     long podsPlaced,
     long podsUnplaced,
+    long podsEvicted,
+    long podsRunning,
     long cpuAllocatedMilli,
     long memoryAllocatedBytes,
     long gpusInUse,
+    long capacityMilli,
     long allocatedMilli,
-    FragmentationClasses classes) {
+    FragmentationClasses classes,
+    long skylineMilli,
+    @Nullable Double finalWasteMilli) {
 
-  static PhaseTotals of(String phase, long podsPlaced, long podsUnplaced, LiveCluster cluster) {
-    long memory = 0;
-    long gpusInUse = 0;
-    FragmentationClasses classes = FragmentationClasses.ZERO;
-    for (int node = 0; node < cluster.nodes().size(); node++) {
-      NodeState state = cluster.state(node);
-      memory += state.usedMemoryBytes();
-      gpusInUse += state.gpuCount() - state.freeGpus();
-      classes = classes.plus(FragmentationClasses.of(cluster.context().typicalPods(), state));
-    }
-    return new PhaseTotals(
-        phase,
-        podsPlaced,
-        podsUnplaced,
-        cluster.cpuAllocatedMilli(),
-        memory,
-        gpusInUse,
-        cluster.allocatedMilli(),
-        classes);
+  /** Of capacity; 0 on a cluster without GPUs. */
+  public double allocatedPct() {
+    return capacityMilli == 0 ? 0 : 100.0 * allocatedMilli / capacityMilli;
+  }
+
+  /** Of capacity; 0 on a cluster without GPUs. */
+  public double fragmentedPct() {
+    return capacityMilli == 0 ? 0 : 100 * classes.fragmentedMilli() / capacityMilli;
   }
 }
