@@ -1,0 +1,154 @@
+package org.gpusweep.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.gpusweep.model.InputException;
+import org.jspecify.annotations.Nullable;
+
+/** A result folder as readers see it, without Spark. What cannot be read is bad input. */
+public final class ResultFolder {
+  private final Location location;
+  private final Store store;
+  private final Manifest manifest;
+
+  private ResultFolder(Location location, Store store, Manifest manifest) {
+    this.location = location;
+    this.store = store;
+    this.manifest = manifest;
+  }
+
+  /** Opens a path or a Hadoop URI. */
+  public static ResultFolder open(String name) {
+    return open(Location.of(name));
+  }
+
+  public static ResultFolder open(Location location) {
+    try {
+      Store store = location.open();
+      if (!store.exists(Layout.MANIFEST)) {
+        throw new InputException(
+            location + (store.exists("") ? ": " + whyNotResults(store) : ": no such folder"));
+      }
+      byte[] json = store.read(Layout.MANIFEST);
+      return new ResultFolder(
+          location, store, Json.read(json, Manifest.class, location.nameOf(Layout.MANIFEST)));
+    } catch (IOException e) {
+      throw unreadable(location.name(), e);
+    }
+  }
+
+  private static String whyNotResults(Store store) throws IOException {
+    for (Map.Entry<String, Long> child : store.list("").entrySet()) {
+      if (child.getValue() == Store.FOLDER
+          && store.exists(child.getKey() + "/" + Layout.MANIFEST)) {
+        return "not a result folder, but " + child.getKey() + " inside it is one";
+      }
+    }
+    return "not a result folder: it has no " + Layout.MANIFEST;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  public Manifest manifest() {
+    return manifest;
+  }
+
+  /** The latest job that ran here, as a job file; empty if it was not kept. */
+  public String resolvedJob() {
+    try {
+      return store.exists(Layout.JOB) ? new String(store.read(Layout.JOB), UTF_8) : "";
+    } catch (IOException e) {
+      throw unreadable(location.nameOf(Layout.JOB), e);
+    }
+  }
+
+  /** The tables that have a file. */
+  public List<String> tables() {
+    return Stream.concat(
+            manifest.tables().keySet().stream(), Stream.of(Tables.SUMMARY, Tables.COMPARISONS))
+        .filter(table -> !files(table).isEmpty())
+        .toList();
+  }
+
+  /**
+   * Streams some columns of a table, in no set order of runs. A run's rows lie together, in the
+   * order in which it made them. A table that the folder lacks has no rows.
+   */
+  public void scan(String table, List<String> columns, Consumer<Row> action) {
+    List<String> distinct = columns.stream().distinct().toList();
+    Map<String, Integer> positions = new HashMap<>();
+    distinct.forEach(column -> positions.put(column, positions.size()));
+    for (String file : files(table)) {
+      try (RowReader reader = open(file, distinct)) {
+        for (var cells = next(reader, file); cells != null; cells = next(reader, file)) {
+          action.accept(new Row(positions, cells));
+        }
+      } catch (IOException e) {
+        throw unreadable(location.nameOf(file), e);
+      }
+    }
+  }
+
+  // Parquet reports a damaged file with unchecked exceptions of many kinds.
+  private RowReader open(String file, List<String> columns) throws IOException {
+    try {
+      return new RowReader(store.input(file), columns);
+    } catch (RuntimeException e) {
+      throw new InputException(location.nameOf(file) + ": damaged, or not a Parquet file", e);
+    }
+  }
+
+  private @Nullable Object @Nullable [] next(RowReader reader, String file) throws IOException {
+    try {
+      return reader.next();
+    } catch (RuntimeException e) {
+      throw new InputException(location.nameOf(file) + ": damaged: " + e.getMessage(), e);
+    }
+  }
+
+  /** Replaces a small table that is worked out from the others, as {@code comparisons} is. */
+  public <R> void replaceTable(String table, List<Column<R>> columns, Iterable<R> rows) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (RowWriter writer = new RowWriter(bytes, columns.stream().map(Column::field).toList())) {
+      for (R row : rows) {
+        writer.write(columns.stream().map(column -> column.cell(row)).toArray());
+      }
+    } catch (IOException e) {
+      throw new StorageException(location, e);
+    }
+    replaceFile(table + "/" + Layout.WHOLE_TABLE, bytes.toByteArray());
+  }
+
+  /** Replaces a file such as {@code report.html}, so that nobody sees a part of it. */
+  public void replaceFile(String path, byte[] bytes) {
+    try {
+      store.put(path, bytes);
+    } catch (IOException e) {
+      throw new StorageException(location, e);
+    }
+  }
+
+  private List<String> files(String table) {
+    try {
+      return store.list(table).keySet().stream()
+          .filter(Layout::isParquet)
+          .map(name -> table + "/" + name)
+          .toList();
+    } catch (IOException e) {
+      throw unreadable(location.nameOf(table), e);
+    }
+  }
+
+  private static InputException unreadable(String name, IOException cause) {
+    return new InputException(name + ": cannot read: " + StorageException.describe(cause), cause);
+  }
+}
