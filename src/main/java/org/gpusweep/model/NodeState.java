@@ -28,7 +28,12 @@ public final class NodeState {
   private final int mostFreeMilli;
   private final int gpuPods;
 
-  /** The free milli of each device, then the number of pods in each {@link #classOf class}. */
+  private final int partlyUsedGpus;
+
+  /**
+   * Three runs of one cell for each device: its free milli; the number of pods in each {@link
+   * #classOf class}; and the free milli of the partly used devices alone, which scores visit often.
+   */
   private final short[] cells;
 
   private final Map<String, Long> countersUsed;
@@ -45,7 +50,8 @@ public final class NodeState {
     freeGpus = gpuCount;
     mostFreeMilli = gpuCount > 0 ? WHOLE_GPU : 0;
     gpuPods = 0;
-    cells = new short[2 * gpuCount];
+    partlyUsedGpus = 0;
+    cells = new short[3 * gpuCount];
     Arrays.fill(cells, 0, gpuCount, (short) WHOLE_GPU);
     countersUsed = Map.of();
   }
@@ -67,11 +73,14 @@ public final class NodeState {
     countersUsed = pod.counters().isEmpty() ? old.countersUsed : old.countersAfter(pod, sign);
     int free = 0;
     int most = 0;
+    int partly = 0;
     for (int device = 0; device < gpuCount; device++) {
       free += cells[device] / WHOLE_GPU;
+      partly += cells[device] % WHOLE_GPU == 0 ? 0 : 1;
       most = Math.max(most, cells[device]);
     }
     freeGpus = free;
+    partlyUsedGpus = partly;
     mostFreeMilli = most;
   }
 
@@ -150,6 +159,16 @@ public final class NodeState {
     return freeGpus;
   }
 
+  /** The number of devices that are neither completely free nor full. */
+  public int partlyUsedGpus() {
+    return partlyUsedGpus;
+  }
+
+  /** The milli free on one of the {@link #partlyUsedGpus}, which are in device order. */
+  public int partlyUsedFreeMilli(int index) {
+    return cells[2 * gpuCount + Objects.checkIndex(index, partlyUsedGpus)];
+  }
+
   /** The milli free on the emptiest device. */
   public int mostFreeMilli() {
     return mostFreeMilli;
@@ -166,7 +185,7 @@ public final class NodeState {
       return pod.gpuCount() == 0 || pod.gpuCount() > gpuCount ? 0 : cells[classOf(pod)];
     }
     int sharePods = gpuPods;
-    for (int cell = gpuCount; cell < cells.length; cell++) {
+    for (int cell = gpuCount; cell < 2 * gpuCount; cell++) {
       sharePods -= cells[cell];
     }
     return sharePods;
@@ -234,7 +253,15 @@ public final class NodeState {
     }
     if (!pod.isShare()) {
       next[classOf(pod)] = (short) (next[classOf(pod)] + sign);
+      return next;
     }
+    int cell = 2 * gpuCount;
+    for (int device = 0; device < gpuCount; device++) {
+      if (next[device] % WHOLE_GPU != 0) {
+        next[cell++] = next[device];
+      }
+    }
+    Arrays.fill(next, cell, next.length, (short) 0);
     return next;
   }
 

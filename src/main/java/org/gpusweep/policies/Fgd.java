@@ -5,6 +5,7 @@ import static org.gpusweep.model.PodShape.WHOLE_GPU;
 import java.util.List;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.fragmentation.FragmentationClasses;
+import org.gpusweep.fragmentation.LossTable;
 import org.gpusweep.fragmentation.TypicalPod;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
@@ -35,49 +36,40 @@ final class Fgd extends BuiltIn {
   }
 
   private record Scorer(Fragmentation fragmentation) implements ScorePlugin {
+    private static final int NO_CHANGE = 50;
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // One table means the very same sums.
     public int score(PodShape pod, NodeState node) {
       if (node.idleMilli() == 0) {
-        return 50;
+        return NO_CHANGE;
       }
-      Fragmentation.Table now = fragmentation.table(node.type(), node.freeCpuMilli());
-      Fragmentation.Table next = fragmentation.table(node.type(), cpuAfter(pod, node));
+      LossTable now = fragmentation.table(node.type(), node.freeCpuMilli());
+      LossTable next = fragmentation.table(node.type(), cpuAfter(pod, node));
       if (now == next && pod.gpuCount() == 0) {
-        return 50;
+        // One table means the very same sums before and after.
+        return NO_CHANGE;
       }
       double gain = now == next ? 0 : now.of(node) - next.of(node);
-      if (!pod.isShare()) {
-        int free = node.freeGpus();
-        gain += next.ofFreeGpus(free) - next.ofFreeGpus(free - pod.gpuCount());
-        int score = Sigmoid.ofEstimate(gain);
-        return score != Sigmoid.UNSURE
-            ? score
-            : exactly(pod, node, node.lowestFreeDevices(pod.gpuCount()));
+      if (pod.isShare()) {
+        int score = Sigmoid.ofEstimate(gain + bestDeviceGain(next, pod, node));
+        return score != Sigmoid.UNSURE ? score : exactly(pod, node, device(pod, node));
       }
-      double best = Double.NEGATIVE_INFINITY;
-      for (int device = 0; device < node.gpuCount(); device++) {
-        int free = node.freeMilli(device);
-        if (free >= pod.gpuMilli()) {
-          double onDevice = deviceGain(next, pod, node, free);
-          best = onDevice > best ? onDevice : best;
-        }
-      }
-      int score = Sigmoid.ofEstimate(gain + best);
-      return score != Sigmoid.UNSURE ? score : exactly(pod, node, device(pod, node));
+      int score = Sigmoid.ofEstimate(gain + next.gainOnFreeGpus(node.freeGpus(), pod.gpuCount()));
+      return score != Sigmoid.UNSURE
+          ? score
+          : exactly(pod, node, node.lowestFreeDevices(pod.gpuCount()));
     }
 
     @Override
     public int device(PodShape pod, NodeState node) {
-      Fragmentation.Table next = fragmentation.table(node.type(), cpuAfter(pod, node));
+      LossTable next = fragmentation.table(node.type(), cpuAfter(pod, node));
       double gain = fragmentation.of(node) - next.of(node);
       int best = -1;
       int bestScore = -1;
       for (int device = 0; device < node.gpuCount(); device++) {
         int free = node.freeMilli(device);
         if (free >= pod.gpuMilli() && (best < 0 || free != node.freeMilli(best))) {
-          int score = Sigmoid.ofEstimate(gain + deviceGain(next, pod, node, free));
+          int score = Sigmoid.ofEstimate(gain + next.gainOnDevice(node, free, pod.gpuMilli()));
           score = score != Sigmoid.UNSURE ? score : exactly(pod, node, device);
           if (score > bestScore) {
             best = device;
@@ -88,14 +80,19 @@ final class Fgd extends BuiltIn {
       return best;
     }
 
-    /** The fall in fragmentation when a share pod takes a device with this much free. */
-    private static double deviceGain(
-        Fragmentation.Table table, PodShape pod, NodeState node, int free) {
-      double before =
-          free < WHOLE_GPU
-              ? table.ofPartlyUsed(free)
-              : table.ofFreeGpus(node.freeGpus()) - table.ofFreeGpus(node.freeGpus() - 1);
-      return before - table.ofPartlyUsed(free - pod.gpuMilli());
+    private static double bestDeviceGain(LossTable table, PodShape pod, NodeState node) {
+      int share = pod.gpuMilli();
+      double best =
+          node.freeGpus() > 0
+              ? table.gainOnDevice(node, WHOLE_GPU, share)
+              : Double.NEGATIVE_INFINITY;
+      for (int i = 0; i < node.partlyUsedGpus(); i++) {
+        int free = node.partlyUsedFreeMilli(i);
+        if (free >= share) {
+          best = Math.max(best, table.gainOnDevice(node, free, share));
+        }
+      }
+      return best;
     }
 
     private int exactly(PodShape pod, NodeState node, int... devices) {
