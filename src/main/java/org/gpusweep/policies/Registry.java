@@ -22,6 +22,7 @@ public final class Registry {
     List<PluginFactory> all =
         new ArrayList<>(
             List.of(
+                new MinWaste(),
                 new Fgd(),
                 new BestFit(),
                 new DotProduct(),
