@@ -18,19 +18,28 @@ import org.gpusweep.model.Workload;
 public record Population(
     List<Pod> residents, List<Pod> daemons, List<Pod> workload, List<Pod> originals) {
 
-  /** With {@code repack}, ordinary resident pods lose their pins and join the workload. */
+  /**
+   * A bound pod is resident, whichever input holds it. With {@code repack}, the ordinary ones lose
+   * their pins and join the workload.
+   */
   public static Population of(Cluster cluster, Workload given, boolean repack) {
+    List<Pod> bound = new ArrayList<>(cluster.residents());
     List<Pod> daemons = new ArrayList<>();
     List<Pod> workload = new ArrayList<>(given.pods().size());
     for (Pod pod : given.pods()) {
-      (pod.isOrdinary() ? workload : daemons).add(pod);
+      if (!pod.pin().node().isEmpty()) {
+        bound.add(pod);
+      } else {
+        (pod.isOrdinary() ? workload : daemons).add(pod);
+      }
     }
-    if (cluster.residents().isEmpty()) {
+    if (bound.isEmpty()) {
       return new Population(List.of(), daemons, workload, workload);
     }
+    bound.sort(Pod.BY_NAME);
     List<Pod> residents = new ArrayList<>();
     List<Pod> originals = new ArrayList<>(workload);
-    for (Pod pod : cluster.residents()) {
+    for (Pod pod : bound) {
       if (pod.isOrdinary()) {
         originals.add(repack ? pod.unpinned() : pod);
       }
