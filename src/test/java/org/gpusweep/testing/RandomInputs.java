@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Random;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.NodeType;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
@@ -55,6 +56,18 @@ public final class RandomInputs {
       pods.add(new Pod("pod-" + i, shape, PodSpec.PLAIN, times, Pin.NONE));
     }
     return Workload.of(pods);
+  }
+
+  /** The node with one more pod on it, if a randomly drawn one fits. */
+  public static NodeState withAnotherPod(Random random, NodeState node) {
+    PodShape pod = shape(random);
+    if (!node.fits(pod)) {
+      return node;
+    }
+    int room = random.nextBoolean() ? pod.gpuMilli() : node.mostFreeMilli();
+    return pod.isShare()
+        ? node.with(pod, node.fullestDeviceWith(room))
+        : node.with(pod, node.lowestFreeDevices(pod.gpuCount()));
   }
 
   public static PodShape shape(Random random) {
