@@ -1,6 +1,12 @@
 package org.gpusweep.queued;
 
+import java.util.List;
+import java.util.Locale;
 import org.gpusweep.model.InputException;
+import org.gpusweep.model.Pod;
+import org.gpusweep.replay.Inflation;
+import org.gpusweep.replay.LiveCluster;
+import org.gpusweep.replay.Outcome;
 import org.gpusweep.replay.Population;
 import org.gpusweep.replay.Replay;
 import org.gpusweep.replay.Scenario;
@@ -8,12 +14,85 @@ import org.jspecify.annotations.Nullable;
 
 /** Replays a scenario with a clock. */
 public final class QueuedReplay {
-  private QueuedReplay() {}
+  /** A stream's queue counts as growing if it gains this many pods, and this share of arrivals. */
+  private static final int GROWTH_PODS = 100;
+
+  private static final double GROWTH_SHARE = 0.002;
+
+  private final Replay replay;
+  private final Arrivals arrivals;
+  private final boolean stream;
+  private final Clock clock = new Clock();
+  private final Meters meters;
+  private final Lifecycle lifecycle;
+  private long podsArrived;
+  private long arrivedMilli;
+  private long podsCounted;
+  private long waitingAfterWarmUp;
+
+  private QueuedReplay(
+      QueueSettings settings,
+      Scenario scenario,
+      Replay replay,
+      @Nullable Double load,
+      long seed,
+      boolean keepStages) {
+    this.replay = replay;
+    stream = load != null;
+    LiveCluster cluster = replay.cluster();
+    Unplaced unplaced = new Unplaced(replay);
+    arrivedMilli = cluster.allocatedMilli() + Inflation.demandOf(scenario.daemons());
+    podsArrived = scenario.daemons().size();
+    for (Pod daemon : scenario.daemons()) {
+      if (replay.arrive(daemon) == null) {
+        unplaced.daemon(daemon);
+      }
+    }
+    List<Pod> pods = scenario.arrivals();
+    if (stream) {
+      pods = pods.stream().sorted(Pod.BY_NAME).map(Pod::unpinned).toList();
+    }
+    Catalog catalog = new Catalog(pods, stream, settings.startup(), cluster);
+    Draws draws = new Draws(seed);
+    if (load == null) {
+      arrivals = new TraceArrivals(catalog, new Durations(settings.load()), draws);
+    } else {
+      double offered =
+          checkStream(settings, pods, scenario.residents(), scenario.baseCapacityMilli(), load);
+      PoissonArrivals poisson = new PoissonArrivals(settings.load(), catalog, offered, seed);
+      String warning = poisson.warningIfUnsettled();
+      if (!warning.isEmpty()) {
+        replay.warn(warning);
+      }
+      arrivals = poisson;
+    }
+    warnOfIdleStages(settings.startup(), catalog.templates());
+    meters =
+        new Meters(
+            new Gauges(cluster, settings.timelineIntervalMs(), arrivals.expectedSpanMs()),
+            new WaitStatistics(keepStages),
+            new AgentLoad(settings.agent(), cluster),
+            unplaced);
+    lifecycle = new Lifecycle(settings, catalog, replay, clock, draws, meters);
+  }
 
   /** Refuses settings and pods that cannot be replayed, whatever the seed and policy. */
   public static void check(
       QueueSettings settings, Population pods, long capacityMilli, @Nullable Double load) {
-    throw new InputException("replay: queued is not available");
+    if (settings.pool().minIdle() > settings.pool().maxPods()) {
+      throw new InputException(
+          "pool.min_idle: %s is above pool.max_pods, %s"
+              .formatted(settings.pool().minIdle(), settings.pool().maxPods()));
+    }
+    pods.workload().forEach(Durations::given);
+    if (load != null) {
+      checkStream(settings, pods.workload(), pods.residents(), capacityMilli, load);
+    }
+  }
+
+  /** The scenario with the settings' limits on tasks and volumes per node. */
+  public static Scenario prepare(QueueSettings settings, Scenario scenario) {
+    return NodeLimits.apply(settings, scenario);
   }
 
   /**
@@ -29,6 +108,121 @@ public final class QueuedReplay {
       @Nullable Double load,
       long seed,
       boolean keepStages) {
-    throw new InputException("replay: queued is not available");
+    QueuedReplay run = new QueuedReplay(settings, scenario, replay, load, seed, keepStages);
+    run.play();
+    long intervalMs = run.meters.gauges().intervalMs();
+    if (settings.timelineIntervalMs() > 0 && intervalMs != settings.timelineIntervalMs()) {
+      replay.warn(
+          "timeline_interval: widened to %s, as a timeline has at most %s rows"
+              .formatted(Time.format(intervalMs), Gauges.MAX_ROWS));
+    }
+    return run.result();
+  }
+
+  /** Returns the GPU milli that the stream is to offer. */
+  private static double checkStream(
+      QueueSettings settings,
+      List<Pod> pods,
+      List<Pod> residents,
+      long capacityMilli,
+      double load) {
+    if (capacityMilli == 0) {
+      throw new InputException("inflation: the cluster has no GPUs");
+    }
+    for (Pod pod : settings.load().defaultDuration() == null ? pods : List.<Pod>of()) {
+      if (Durations.given(pod) == Durations.ENDLESS) {
+        throw new InputException(
+            "inflation: pod "
+                + pod.name()
+                + " has no duration, which a queued stream needs; give it a duration or a"
+                + " deletion time, or set default_duration");
+      }
+    }
+    if (new Durations(settings.load()).work(pods, Double.MAX_VALUE) == 0) {
+      throw new InputException(
+          "inflation: no pod of the workload asks for a GPU for any length of time"
+              + (residents.isEmpty() ? "" : "; repack: true makes resident pods part of it"));
+    }
+    double offeredMilli = load * capacityMilli - Inflation.demandOf(residents);
+    if (offeredMilli <= 0) {
+      throw new InputException(
+          String.format(
+              Locale.ROOT,
+              "inflation: resident pods alone hold %.3f of GPU capacity, which leaves no load to"
+                  + " offer at %s",
+              (double) Inflation.demandOf(residents) / capacityMilli,
+              load));
+    }
+    return offeredMilli;
+  }
+
+  /** The queue is served once everything that happens in a millisecond has happened. */
+  private void play() {
+    lifecycle.open();
+    while (arrivals.nextMs() != Clock.NEVER
+        || (lifecycle.hasOpenJobs() && clock.nextMs() != Clock.NEVER)) {
+      long timeMs = Math.min(arrivals.nextMs(), clock.nextMs());
+      if (timeMs > clock.nowMs()) {
+        boolean measuring = !stream || (podsCounted > 0 && arrivals.nextMs() != Clock.NEVER);
+        meters.gauges().advanceTo(timeMs, measuring);
+        if (measuring) {
+          meters.agent().measure(timeMs - clock.nowMs());
+        }
+      }
+      clock.advanceTo(timeMs);
+      while (arrivals.nextMs() == timeMs) {
+        arrive(arrivals.take());
+      }
+      lifecycle.schedule();
+    }
+    if (!stream) {
+      meters.agent().measure(0);
+    }
+    lifecycle.close();
+    meters.unplaced().warn();
+  }
+
+  private void arrive(Job job) {
+    podsArrived++;
+    arrivedMilli += job.template().pod().shape().demandMilli();
+    if (job.counted() && podsCounted++ == 0) {
+      waitingAfterWarmUp = meters.gauges().podsWaiting();
+    }
+    if (stream && arrivals.nextMs() == Clock.NEVER) {
+      warnOfGrowth();
+    }
+    lifecycle.arrive(job);
+  }
+
+  private void warnOfGrowth() {
+    long waiting = meters.gauges().podsWaiting();
+    if (waiting - waitingAfterWarmUp > Math.max(GROWTH_PODS, GROWTH_SHARE * podsCounted)) {
+      replay.warn(
+          "the queue grew from %s to %s pods after the warm-up: if it keeps growing, the waits depend on stream.pods"
+              .formatted(waitingAfterWarmUp, waiting));
+    }
+  }
+
+  private void warnOfIdleStages(StartupSettings startup, List<Template> templates) {
+    for (Stage stage : List.of(Stage.PROVISION, Stage.ATTACH)) {
+      if (startup.isOn(stage) && templates.stream().allMatch(pod -> pod.needs().volumes() == 0)) {
+        replay.warn("the " + stage.word() + " stage has a time, but no pod has a volume claim");
+      }
+    }
+  }
+
+  private QueuedResult result() {
+    WaitStatistics waits = meters.waits();
+    return new QueuedResult(
+        Outcome.of(
+            replay.cluster(), podsArrived, meters.unplaced().pods(), arrivedMilli, List.of()),
+        waits.overall(),
+        waits.bySize(),
+        waits.stageMeanS(),
+        clock.nowMs() / 1000.0,
+        meters.gauges().means(),
+        meters.gauges().timeline(),
+        waits.stages(),
+        meters.agent().figures());
   }
 }

@@ -47,6 +47,7 @@ public final class Simulator {
     PolicyCheck.check(settings.policy(), registry);
     settings.whatIf().check(settings.cluster());
     Population pods = Population.of(settings.cluster(), settings.workload(), settings.repack());
+    Phases.check(settings.phases(), settings.replay() == ReplayMode.QUEUED, pods.originals());
     long capacity = settings.cluster().capacityMilli();
     if (settings.replay() == ReplayMode.QUEUED) {
       QueuedReplay.check(settings.queue(), pods, capacity, settings.inflation());
@@ -103,13 +104,17 @@ public final class Simulator {
             .apply(Scenario.draw(settings.cluster(), pods, settings.order(), inflation, random));
     List<Pod> daemons = new ArrayList<>(drawn.daemons());
     daemons.addAll(DaemonPods.missing(objects, drawn.nodes()));
-    return new Scenario(
-        drawn.nodes(),
-        drawn.residents(),
-        daemons,
-        drawn.arrivals(),
-        drawn.originals(),
-        drawn.baseCapacityMilli());
+    Scenario whole =
+        new Scenario(
+            drawn.nodes(),
+            drawn.residents(),
+            daemons,
+            drawn.arrivals(),
+            drawn.originals(),
+            drawn.baseCapacityMilli());
+    return settings.replay() == ReplayMode.QUEUED
+        ? QueuedReplay.prepare(settings.queue(), whole)
+        : whole;
   }
 
   private LiveCluster emptyCluster(

@@ -1,0 +1,20 @@
+package org.gpusweep.queued;
+
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodTimes;
+
+/**
+ * A pod of the workload, with what is worked out once for all its arrivals.
+ *
+ * @param givenMs see {@link Durations#given}
+ */
+record Template(Pod pod, long givenMs, Ask ask, Needs needs) {
+  /** The pod under another name. */
+  Pod named(String name) {
+    return new Pod(name, pod.shape(), pod.spec(), PodTimes.NONE, pod.pin());
+  }
+
+  String gangName() {
+    return pod.spec().gang().name();
+  }
+}

@@ -1,0 +1,84 @@
+package org.gpusweep.queued;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.gpusweep.model.Pod;
+import org.gpusweep.replay.Event;
+import org.gpusweep.replay.Replay;
+
+/** The pods that never start. Waits leave them out, so a run that has any says so. */
+final class Unplaced {
+  private final Replay replay;
+  private final List<Pod> pods = new ArrayList<>();
+  private final List<Pod> refused = new ArrayList<>();
+  private final List<Pod> stranded = new ArrayList<>();
+
+  Unplaced(Replay replay) {
+    this.replay = replay;
+  }
+
+  /** A DaemonSet or static pod that found no room; its event is already logged. */
+  void daemon(Pod pod) {
+    pods.add(pod);
+  }
+
+  /** A job that could never be bound. An empty reason leaves the wording to the scheduler. */
+  void refused(Job job, String reason) {
+    refused.add(report(job, reason));
+  }
+
+  /** A job that still waits when nothing more will happen. */
+  void stranded(Job job, String reason) {
+    stranded.add(report(job, reason));
+  }
+
+  List<Pod> pods() {
+    return pods;
+  }
+
+  void warn() {
+    if (!refused.isEmpty()) {
+      replay.warn(
+          refused.size()
+              + " pod(s) could never start, even on the empty cluster, and are in no wait figure;"
+              + " the first is "
+              + refused.get(0).name());
+    }
+    if (stranded.isEmpty()) {
+      return;
+    }
+    replay.warn(
+        stranded.size()
+            + " pod(s) were still waiting when nothing was left to free room for them, and are in"
+            + " no wait figure, which makes the waits look shorter; the first is "
+            + stranded.get(0).name());
+    Pod foremost = stranded.get(0);
+    if (replay.cluster().placements().stream()
+        .anyMatch(placed -> placed.pod().spec().priority() < foremost.spec().priority())) {
+      replay.warn(
+          "preemption is not modelled: pod "
+              + foremost.name()
+              + " stays unplaced although it outranks a placed pod");
+    }
+  }
+
+  private Pod report(Job job, String reason) {
+    Pod pod = job.pod();
+    pods.add(pod);
+    replay.observer().arriving(Replay.SCHEDULE, pod, replay.cluster());
+    if (!reason.isEmpty()) {
+      replay.logUnplaced(pod, reason);
+    } else if (job.template().ask().outlook == Ask.Outlook.NEVER || !fitsNow(pod)) {
+      replay.log(Event.Kind.ARRIVE, pod, null);
+    } else if (job.gang() != null && !job.gang().bound) {
+      replay.logUnplaced(pod, "it fits, but its gang could not be bound");
+    } else {
+      replay.logUnplaced(pod, "it fits, but the head of the fifo queue does not");
+    }
+    return pod;
+  }
+
+  private boolean fitsNow(Pod pod) {
+    return replay.cluster().scheduler().select(pod) >= 0;
+  }
+}
