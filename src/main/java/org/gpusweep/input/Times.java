@@ -1,6 +1,7 @@
 package org.gpusweep.input;
 
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -18,6 +19,9 @@ public final class Times {
               + " ?(?:Z|UTC|GMT|([+-]\\d\\d(?::?\\d\\d)?)(?: UTC)?)?)?",
           Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern CLOCK =
+      Pattern.compile("(?:(\\d{1,6}) days?,? )?(\\d{1,7}):([0-5]\\d):([0-5]\\d(?:\\.\\d{1,9})?)");
+
   private Times() {}
 
   /** Milliseconds since 1970, or nothing if it is no such time. Without an offset it is UTC. */
@@ -34,6 +38,24 @@ public final class Times {
       long seconds = OffsetDateTime.of(date, time, offset).toEpochSecond();
       return OptionalLong.of(seconds * 1000 + Math.round(fraction * 1000));
     } catch (DateTimeException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  /**
+   * The milliseconds in {@code PT90S}, {@code 0:01:30} or {@code 0 days 00:01:30}, if it is one.
+   */
+  public static OptionalLong parseDurationMs(String text) {
+    Matcher parts = CLOCK.matcher(text);
+    if (parts.matches()) {
+      long minutes = (part(parts, 1) * 24L + part(parts, 2)) * 60 + part(parts, 3);
+      long ms = minutes * 60_000 + Math.round(Double.parseDouble(parts.group(4)) * 1000);
+      return ms <= Limits.MAX_TIME_MS ? OptionalLong.of(ms) : OptionalLong.empty();
+    }
+    try {
+      long ms = text.startsWith("P") ? Duration.parse(text).toMillis() : -1;
+      return ms >= 0 && ms <= Limits.MAX_TIME_MS ? OptionalLong.of(ms) : OptionalLong.empty();
+    } catch (DateTimeException | ArithmeticException e) {
       return OptionalLong.empty();
     }
   }
