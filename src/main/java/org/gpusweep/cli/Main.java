@@ -1,0 +1,133 @@
+package org.gpusweep.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.List;
+import org.gpusweep.job.Version;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The program, under the launcher and under {@code spark-submit} alike. */
+@Command(
+    name = "gpusweep",
+    description = "Finds the Kubernetes scheduling policy that wastes the fewest GPUs.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "",
+      "Start with 'gpusweep run'. 'gpusweep COMMAND --help' describes a command.",
+      "Exit status: 0 done, 1 something failed, 2 bad usage or input."
+    })
+public final class Main {
+  static final int DONE = 0;
+  static final int FAILED = 1;
+  static final int BAD_INPUT = 2;
+
+  static final List<String> COMMANDS =
+      List.of(
+          "run",
+          "simulate",
+          "sql",
+          "report",
+          "explain",
+          "plan",
+          "import",
+          "apply",
+          "data",
+          "policies");
+
+  @CommandLine.Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  private boolean help;
+
+  @CommandLine.Option(names = "--version", versionHelp = true, description = "Show the version.")
+  private boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    int status = run(args, new FileOutputStream(FileDescriptor.out), System.err);
+    // YARN takes an exit before its own shutdown for a failure, so a good run there just returns.
+    if (status != DONE || System.getenv("SPARK_YARN_STAGING_DIR") == null) {
+      System.exit(status);
+    }
+  }
+
+  /** Runs a command in this process, writing UTF-8, and gives its exit status. */
+  public static int run(String[] args, OutputStream out, OutputStream err) {
+    return run(args, new OutputStreamWriter(out, UTF_8), new OutputStreamWriter(err, UTF_8));
+  }
+
+  public static int run(String[] args, Writer out, Writer err) {
+    WatchedWriter watched = new WatchedWriter(out);
+    PrintWriter results = new PrintWriter(new BufferedWriter(watched));
+    PrintWriter messages = new PrintWriter(err, true);
+    int status;
+    try {
+      status = execute(commandLine(args).setOut(results).setErr(messages), args);
+    } catch (RuntimeException | Error e) {
+      results.flush();
+      status = Failures.report(e, messages);
+    }
+    results.flush();
+    IOException lost = watched.failure();
+    if (lost != null && status == DONE && !Failures.isClosedPipe(lost)) {
+      status = Failures.report(new UncheckedIOException("cannot write the output", lost), messages);
+    }
+    messages.flush();
+    return status;
+  }
+
+  private static int execute(CommandLine commandLine, String[] args) {
+    CommandLine.ParseResult parsed = commandLine.parseArgs(args);
+    if (args.length == 0) {
+      commandLine.usage(commandLine.getErr());
+      return BAD_INPUT;
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
+  /** Reflecting on a command costs start-up time, so only the one that is named is added. */
+  private static CommandLine commandLine(String[] args) {
+    CommandLine main = new CommandLine(new Main());
+    IVersionProvider version = () -> new String[] {"gpusweep " + Version.current()};
+    main.getCommandSpec().versionProvider(version);
+    boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+    for (String name : named ? List.of(args[0]) : COMMANDS) {
+      main.addSubcommand(name, command(name));
+    }
+    return main.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(28);
+  }
+
+  private static Class<?> command(String name) {
+    return switch (name) {
+      case "run" -> RunCommand.class;
+      case "simulate" -> SimulateCommand.class;
+      case "sql" -> SqlCommand.class;
+      case "report" -> ReportCommand.class;
+      case "explain" -> ExplainCommand.class;
+      case "plan" -> PlanCommand.class;
+      case "import" -> ImportCommand.class;
+      case "apply" -> ApplyCommand.class;
+      case "data" -> DataCommand.class;
+      case "policies" -> PoliciesCommand.class;
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+}

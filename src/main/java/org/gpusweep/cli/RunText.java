@@ -1,0 +1,151 @@
+package org.gpusweep.cli;
+
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.gpusweep.fragmentation.FragmentationClasses;
+import org.gpusweep.job.Run;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.replay.Outcome;
+import org.gpusweep.simulation.Result;
+import org.gpusweep.simulation.Settings;
+
+/** One run's result for people to read. */
+final class RunText {
+  private static final int MAX_SHAPES = 10;
+
+  private RunText() {}
+
+  static void print(Run run, Result result, PrintWriter out) {
+    Settings settings = run.settings();
+    Outcome outcome = result.outcome();
+    TextTable head = new TextTable("", "");
+    head.row(
+        "Cluster",
+        format(
+            "%s: %s, %s",
+            run.cell("cluster"),
+            count(settings.cluster().nodes().size(), "node"),
+            count(settings.cluster().capacityMilli() / PodShape.WHOLE_GPU, "GPU")));
+    head.row(
+        "Workload", run.cell("workload") + ": " + count(settings.workload().pods().size(), "pod"));
+    head.row("Policy", run.cell("policy"));
+    head.row("Settings", settings(run));
+    head.row("", "");
+    head.row(
+        "Pods",
+        format(
+            "%,d arrived, %,d placed, %,d unplaced",
+            outcome.podsArrived(), outcome.podsPlaced(), outcome.podsUnplaced()));
+    if (result.queued() == null) {
+      allocation(result, head);
+    }
+    head.print(out);
+    unplaced(outcome.unplaced(), out);
+  }
+
+  private static String settings(Run run) {
+    List<String> words = new ArrayList<>();
+    for (String column : List.of("inflation", "seed", "order", "replay")) {
+      if (run.cell(column) != null) {
+        words.add(column + " " + run.cell(column));
+      }
+    }
+    return String.join(", ", words);
+  }
+
+  private static void allocation(Result result, TextTable table) {
+    Outcome outcome = result.outcome();
+    table.row(
+        "Allocated",
+        format(
+            "%.2f%% of the GPUs: %s of %s, and %s CPU cores",
+            outcome.allocatedPct(),
+            units(outcome.allocatedMilli()),
+            units(outcome.capacityMilli()),
+            units(outcome.cpuAllocatedMilli())));
+    table.row(
+        "Fragmented",
+        format(
+            "%.2f%% of the GPUs: %s of the %s that are idle",
+            outcome.fragmentedPct(),
+            units(outcome.fragmentedMilli()),
+            units(outcome.capacityMilli() - outcome.allocatedMilli())));
+    FragmentationClasses lost = result.phases().totals().get(0).classes();
+    Map<String, Double> causes = new LinkedHashMap<>();
+    causes.put("in pieces too small for a typical pod", lost.q2LackGpu());
+    causes.put("on nodes with too little CPU left", lost.q4LackCpu());
+    causes.put("in small pieces and with too little CPU", lost.q1LackBoth());
+    causes.put("of a model that a typical pod does not accept", lost.noAccess());
+    causes.put("of no use to pods that need no GPU", lost.xlSatisfied() + lost.xrLackCpu());
+    causes.forEach(
+        (cause, milli) -> {
+          if (milli >= 5) {
+            table.row("", "  " + units(milli) + " " + cause);
+          }
+        });
+  }
+
+  /** The shapes that would have taken the most GPUs first. */
+  private static void unplaced(List<Pod> pods, PrintWriter out) {
+    if (pods.isEmpty()) {
+      return;
+    }
+    Map<PodShape, Long> counts = new LinkedHashMap<>();
+    pods.forEach(pod -> counts.merge(pod.shape(), 1L, Long::sum));
+    List<Map.Entry<PodShape, Long>> shapes = new ArrayList<>(counts.entrySet());
+    shapes.sort(
+        Comparator.comparingLong(
+                (Map.Entry<PodShape, Long> each) -> each.getValue() * each.getKey().demandMilli())
+            .thenComparingLong(Map.Entry::getValue)
+            .reversed());
+    TextTable table =
+        new TextTable("Unplaced", "GPUs each", "CPU cores", "Memory GiB", "GPU models");
+    for (Map.Entry<PodShape, Long> each : shapes.subList(0, Math.min(MAX_SHAPES, shapes.size()))) {
+      PodShape shape = each.getKey();
+      table.row(
+          format("%,d", each.getValue()),
+          exact(shape.demandMilli() / 1000.0),
+          exact(shape.cpuMilli() / 1000.0),
+          exact(shape.memoryBytes() / (double) (1L << 30)),
+          shape.gpuCount() == 0 ? "" : shape.gpuSpec().isEmpty() ? "any" : shape.gpuSpec());
+    }
+    out.println();
+    table.print(out);
+    if (shapes.size() > MAX_SHAPES) {
+      out.println("and " + count(shapes.size() - MAX_SHAPES, "more shape"));
+    }
+    out.println();
+    out.println("To see why, give the same arguments to: gpusweep explain " + nameOf(pods.get(0)));
+  }
+
+  private static String nameOf(Pod pod) {
+    return Console.oneLine((pod.namespace().isEmpty() ? "" : pod.namespace() + "/") + pod.name());
+  }
+
+  private static String count(long number, String noun) {
+    return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  private static String units(double milli) {
+    return format("%,.2f", milli / 1000).replaceFirst("\\.?0{1,2}$", "");
+  }
+
+  private static String exact(double number) {
+    return BigDecimal.valueOf(number)
+        .setScale(3, RoundingMode.HALF_UP)
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  private static String format(String pattern, Object... values) {
+    return String.format(Locale.ROOT, pattern, values);
+  }
+}

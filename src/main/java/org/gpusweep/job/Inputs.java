@@ -1,0 +1,94 @@
+package org.gpusweep.job;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.gpusweep.policies.Registry;
+
+/** What a type may use while a job is read. It gathers the job's files, and then loads them. */
+final class Inputs {
+  private final Registry registry;
+  private final Key<?> key;
+  private final Map<String, InputFile> files;
+  private final Map<Key<?>, Map<String, Pending<?>>> pending;
+  private final List<String> warnings;
+
+  private record Pending<T>(Input<T> input, InputFile file, Input.Loader<T> loader) {
+    void load(Pending<?> cluster) {
+      input.put(cluster.input, loader.load(file, cluster.file));
+    }
+  }
+
+  Inputs(Registry registry) {
+    this(registry, CoreKeys.CLUSTER, new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+  }
+
+  private Inputs(
+      Registry registry,
+      Key<?> key,
+      Map<String, InputFile> files,
+      Map<Key<?>, Map<String, Pending<?>>> pending,
+      List<String> warnings) {
+    this.registry = registry;
+    this.key = key;
+    this.files = files;
+    this.pending = pending;
+    this.warnings = warnings;
+  }
+
+  /** A view through which files are added for this setting. */
+  Inputs of(Key<?> setting) {
+    return new Inputs(registry, setting, files, pending, warnings);
+  }
+
+  Registry registry() {
+    return registry;
+  }
+
+  void warn(String warning) {
+    if (!warnings.contains(warning)) {
+      warnings.add(warning);
+    }
+  }
+
+  List<String> warnings() {
+    return warnings;
+  }
+
+  /** The same file gives the same input, and is read once whichever settings name it. */
+  @SuppressWarnings("unchecked") // A setting has one type, and so one kind of loader.
+  <T> Input<T> add(InputFile file, Input.Loader<T> loader) {
+    InputFile shared = files.computeIfAbsent(file.identity(), identity -> file);
+    Pending<T> fresh = new Pending<>(new Input<>(file.location()), shared, loader);
+    return (Input<T>)
+        pending
+            .computeIfAbsent(key, setting -> new LinkedHashMap<>())
+            .computeIfAbsent(file.identity(), identity -> fresh)
+            .input();
+  }
+
+  /** Reads, digests and names every input. */
+  List<Grid.Definition> load() {
+    List<Grid.Definition> definitions = new ArrayList<>();
+    List<Pending<?>> clusters =
+        List.copyOf(pending.getOrDefault(CoreKeys.CLUSTER, Map.of()).values());
+    clusters.forEach(cluster -> cluster.load(cluster));
+    pending.forEach(
+        (setting, byIdentity) -> {
+          Map<String, String> names = DistinctNames.of(List.copyOf(byIdentity.keySet()));
+          byIdentity.forEach(
+              (identity, each) -> {
+                if (!setting.equals(CoreKeys.CLUSTER)) {
+                  clusters.forEach(each::load);
+                }
+                String name = Objects.requireNonNull(names.get(identity));
+                each.input().identify(name, each.file().digest());
+                definitions.add(new Grid.Definition(setting.column(), name, each.input().digest()));
+              });
+        });
+    return definitions;
+  }
+}

@@ -1,0 +1,116 @@
+package org.gpusweep.job;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.gpusweep.input.Documents;
+import org.gpusweep.input.Source;
+import org.gpusweep.input.Tree;
+import org.gpusweep.policies.Registry;
+
+/** A job as it was given, not yet checked. It is immutable. */
+public final class Job {
+  private static final String EXAMPLE = "data/example-job.yaml";
+
+  private final Given root;
+
+  private Job(Given root) {
+    this.root = root;
+  }
+
+  /** From a path or URI. */
+  public static Job read(String file) {
+    return read(Source.of(file));
+  }
+
+  public static Job read(Source file) {
+    Tree tree = Documents.one(file);
+    if (!tree.isMap()) {
+      throw tree.error("not a job file, which has keys such as cluster, workload and policy");
+    }
+    if (tree.has("apiVersion")) {
+      throw tree.error(
+          "not a job file; give Kubernetes objects to --cluster or --workload, and simon's"
+              + " files to 'gpusweep apply'");
+    }
+    return new Job(Given.of(tree, file.parent()));
+  }
+
+  /**
+   * From maps, lists, scalars and {@link Tree}s in memory.
+   *
+   * @param folder where its relative paths start
+   * @param label what errors call it
+   */
+  public static Job of(Map<String, ?> settings, Source folder, String label) {
+    return new Job(Given.of(Tree.of(settings, label), folder));
+  }
+
+  /** A job for flags to fill. */
+  public static Job empty() {
+    return of(Map.of(), Source.of(""), "job");
+  }
+
+  /** A sweep over the synthetic trace in the jar. */
+  public static Job example() {
+    return read(Source.resource(EXAMPLE));
+  }
+
+  /** The run of the example that is closest to the FGD paper's. */
+  public static Job exampleRun() {
+    return example().with("policy", "fgd").with("inflation", "1.3").with("seed", "42");
+  }
+
+  /**
+   * This job with one setting or block replaced, as a flag does it. A dotted key reaches into every
+   * alternative of a block that is not {@code none}.
+   *
+   * @param values separated by commas; one in braces or square brackets is YAML
+   */
+  public Job with(String key, String values) {
+    boolean hasFlag = Keys.under("").contains(key);
+    Given value = FlagText.parse(values, hasFlag ? "--" + key.replace('_', '-') : "--set " + key);
+    List<String> path = List.of(key.split("\\.", -1));
+    Given job = root;
+    if (path.size() > 1 && path.get(0).equals(CoreKeys.POLICY.name())) {
+      Given policy = root.fields().getOrDefault(path.get(0), FlagText.parse("fgd", "--policy"));
+      job = set(root, path.subList(0, 1), spelledOut(policy));
+    }
+    return new Job(set(job, path, value));
+  }
+
+  /** A plugin's name as the custom policy that it stands for. */
+  private static Given spelledOut(Given policy) {
+    if (policy.isList()) {
+      return policy.withItems(policy.items().stream().map(Job::spelledOut).toList());
+    }
+    if (policy.isMap()) {
+      return policy;
+    }
+    return set(policy, List.of("scores", policy.text()), policy.withFields(Map.of()));
+  }
+
+  private static Given set(Given node, List<String> path, Given value) {
+    if (path.isEmpty()) {
+      return value;
+    }
+    if (node.isList() && node.items().stream().anyMatch(Given::isMap)) {
+      return node.withItems(
+          node.items().stream().map(item -> item.isMap() ? set(item, path, value) : item).toList());
+    }
+    Map<String, Given> fields = new LinkedHashMap<>(node.fields());
+    Given child = fields.getOrDefault(path.get(0), value.withFields(Map.of()));
+    fields.put(path.get(0), set(child, path.subList(1, path.size()), value));
+    return (node.isMap() ? node : value).withFields(fields);
+  }
+
+  /** Whether the job gives this top-level key. */
+  public boolean has(String key) {
+    return root.fields().containsKey(key);
+  }
+
+  /** Checks every setting and loads the inputs. A fault is an {@code InputException}. */
+  public Grid grid(Registry registry) {
+    return new GridReader(root, registry).read();
+  }
+}
