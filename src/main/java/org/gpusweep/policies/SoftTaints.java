@@ -1,0 +1,47 @@
+package org.gpusweep.policies;
+
+import java.util.List;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.Taint;
+import org.gpusweep.model.Toleration;
+import org.gpusweep.plugin.ClusterScorePlugin;
+import org.gpusweep.plugin.Options;
+import org.gpusweep.plugin.Plugin;
+import org.gpusweep.plugin.PluginContext;
+import org.gpusweep.topology.Memo;
+
+/** Counts the {@code PreferNoSchedule} taints that the pod does not tolerate; the most gets 0. */
+final class SoftTaints extends BuiltIn {
+  SoftTaints() {
+    super(
+        "taint-toleration",
+        "The node with the fewest PreferNoSchedule taints that the pod does not tolerate.",
+        KubePolicies.source("TaintToleration"));
+  }
+
+  @Override
+  public Plugin create(Options options, PluginContext context) {
+    List<Node> nodes = context.nodes();
+    if (nodes.stream().allMatch(node -> untolerated(node, List.of()) == 0)) {
+      return (ClusterScorePlugin) (pod, candidates) -> {};
+    }
+    Memo<List<Toleration>, int[]> counts =
+        new Memo<>(
+            4L * nodes.size(),
+            tolerations -> nodes.stream().mapToInt(n -> untolerated(n, tolerations)).toArray());
+    return (ClusterScorePlugin)
+        (pod, candidates) ->
+            KubePolicies.awardShareOfMost(
+                counts.get(pod.spec().rules().tolerations()), true, candidates);
+  }
+
+  private static int untolerated(Node node, List<Toleration> tolerations) {
+    int count = 0;
+    for (Taint taint : node.traits().taints()) {
+      if (taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE && !taint.toleratedBy(tolerations)) {
+        count++;
+      }
+    }
+    return count;
+  }
+}
