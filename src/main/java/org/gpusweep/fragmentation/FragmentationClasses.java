@@ -80,8 +80,8 @@ public record FragmentationClasses(
 
   private static int freeOnDevicesBelow(NodeState node, int milli) {
     int sum = 0;
-    for (int device = 0; device < node.gpuCount(); device++) {
-      int free = node.freeMilli(device);
+    for (int i = 0; i < node.partlyUsedGpus(); i++) {
+      int free = node.partlyUsedFreeMilli(i);
       sum += free < milli ? free : 0;
     }
     return sum;

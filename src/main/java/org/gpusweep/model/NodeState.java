@@ -70,7 +70,7 @@ public final class NodeState {
     idleMilli = old.idleMilli - sign * pod.demandMilli();
     gpuPods = old.gpuPods + (devices.length > 0 ? sign : 0);
     cells = devices.length > 0 ? old.cellsAfter(pod, devices, sign) : old.cells;
-    countersUsed = pod.counters().isEmpty() ? old.countersUsed : old.countersAfter(pod, sign);
+    countersUsed = pod.hasCounters() ? old.countersAfter(pod, sign) : old.countersUsed;
     int free = 0;
     int most = 0;
     int partly = 0;
@@ -198,7 +198,7 @@ public final class NodeState {
         && pod.memoryBytes() <= freeMemoryBytes()
         && podSlotsLeft > 0
         && pod.accepts(type)
-        && (pod.counters().isEmpty() || hasCountersFor(pod));
+        && (!pod.hasCounters() || hasCountersFor(pod));
   }
 
   /** Whether the GPUs of a valid shape are free: part of one device, or whole ones. */

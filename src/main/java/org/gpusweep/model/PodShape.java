@@ -29,6 +29,8 @@ public final class PodShape implements Serializable {
   private final long scoredCpuMilli;
   private final long scoredMemoryBytes;
   private final Map<String, Long> counters;
+  private final boolean acceptsAnyGpu;
+  private final boolean hasCounters;
   private final int hash;
 
   private PodShape(Builder from) {
@@ -52,6 +54,8 @@ public final class PodShape implements Serializable {
     scoredCpuMilli = from.scoredCpuMilli;
     scoredMemoryBytes = from.scoredMemoryBytes;
     counters = sorted(from.counters);
+    acceptsAnyGpu = gpuModels.isEmpty() && gpuResource.isEmpty();
+    hasCounters = !counters.isEmpty();
     hash = Objects.hash(cpuMilli, memoryBytes, gpuCount, gpuMilli, gpuSpec, counters);
   }
 
@@ -130,9 +134,14 @@ public final class PodShape implements Serializable {
     return counters;
   }
 
+  boolean hasCounters() {
+    return hasCounters;
+  }
+
   /** Whether nodes of this type have a GPU model and vendor that the pod accepts. */
   public boolean accepts(NodeType type) {
-    return (gpuModels.isEmpty() || gpuModels.contains(type.gpuModel())) && acceptsVendor(type);
+    return acceptsAnyGpu
+        || ((gpuModels.isEmpty() || gpuModels.contains(type.gpuModel())) && acceptsVendor(type));
   }
 
   /** Whether nodes of this type offer their GPUs under the resource name that the pod asks for. */

@@ -11,7 +11,10 @@ final class MaxTree {
   private static final int FANOUT_BITS = 4;
   private static final int FANOUT = 1 << FANOUT_BITS;
 
-  /** The entries, then the maximum of each block of the level before, up to a single root. */
+  /**
+   * The entries, then an upper bound for each block of the level before, up to a single root. A
+   * bound is lowered only when a search trips over it, so most changes touch no block.
+   */
   private final int[][] levels;
 
   private final int[] entries;
@@ -34,39 +37,37 @@ final class MaxTree {
   }
 
   int max() {
-    return levels[levels.length - 1][0];
+    int index = firstMax();
+    return index < 0 ? ABSENT : entries[index];
   }
 
   /** The lowest index that holds the maximum, or -1 if every entry is absent. */
   int firstMax() {
-    int max = max();
-    if (max == ABSENT) {
-      return -1;
-    }
+    int root = levels.length - 1;
+    int level = root;
     int index = 0;
-    for (int level = levels.length - 2; level >= 0; level--) {
-      int[] values = levels[level];
-      index <<= FANOUT_BITS;
-      while (values[index] != max) {
-        index++;
+    while (level > 0 && levels[root][0] != ABSENT) {
+      int child = firstInBlock(levels[level - 1], index, levels[root][0]);
+      if (child >= 0) {
+        level--;
+        index = child;
+      } else {
+        // No child reaches the bound: tighten it, and look again from the level above.
+        levels[level][index] = blockMax(levels[level - 1], index);
+        level = Math.min(root, level + 1);
+        index >>= FANOUT_BITS;
       }
     }
-    return index;
+    return level == 0 ? index : -1;
   }
 
   void set(int index, int value) {
-    int old = entries[index];
     entries[index] = value;
-    for (int level = 1; old != value && level < levels.length; level++) {
+    for (int level = 1; level < levels.length; level++) {
       index >>= FANOUT_BITS;
-      int parent = levels[level][index];
-      if (value < parent) {
-        if (old < parent) {
-          return;
-        }
-        value = blockMax(levels[level - 1], index);
+      if (value <= levels[level][index]) {
+        return;
       }
-      old = parent;
       levels[level][index] = value;
     }
   }
@@ -83,6 +84,16 @@ final class MaxTree {
         levels[level][block] = blockMax(below, block);
       }
     }
+  }
+
+  private static int firstInBlock(int[] values, int block, int value) {
+    int start = block << FANOUT_BITS;
+    for (int i = start; i < start + FANOUT; i++) {
+      if (values[i] == value) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private static int blockMax(int[] values, int block) {

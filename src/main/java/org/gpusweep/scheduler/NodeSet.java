@@ -5,9 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of ranks. Unlike {@link java.util.BitSet} it has a fixed size and finds its nth member. */
 final class NodeSet {
+  private final int nodes;
   private final long[] words;
 
   NodeSet(int nodes) {
+    this.nodes = nodes;
     words = new long[(nodes + 63) >> 6];
   }
 
@@ -17,6 +19,17 @@ final class NodeSet {
 
   void set(int node, boolean member) {
     words[node >> 6] = (words[node >> 6] & ~(1L << node)) | ((member ? 1L : 0L) << node);
+  }
+
+  /** Makes this the set of nodes whose entries are not absent. */
+  void setWherePresent(MaxTree entries) {
+    for (int i = 0; i < words.length; i++) {
+      long word = 0;
+      for (int node = i << 6; node < Math.min(nodes, (i + 1) << 6); node++) {
+        word |= (entries.get(node) == MaxTree.ABSENT ? 0L : 1L) << node;
+      }
+      words[i] = word;
+    }
   }
 
   void copyFrom(NodeSet other) {

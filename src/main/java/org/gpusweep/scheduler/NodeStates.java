@@ -24,6 +24,7 @@ final class NodeStates {
   private final int[] older;
   private final int[] newer;
   private final long[] changedAt;
+  private final long[] freedAt;
   private long clock;
 
   NodeStates(List<Node> nodes) {
@@ -46,6 +47,7 @@ final class NodeStates {
     older = new int[size + 1];
     newer = new int[size + 1];
     changedAt = new long[size + 1];
+    freedAt = new long[size];
     for (int node = 0; node <= size; node++) {
       older[node] = (node + 1) % (size + 1);
       newer[older[node]] = node;
@@ -70,6 +72,9 @@ final class NodeStates {
   }
 
   void set(int node, NodeState state) {
+    if (state.pods() < states[node].pods()) {
+      freedAt[node] = clock + 1;
+    }
     states[node] = state;
     emptyType[node] = state.pods() == 0 ? typeIndex[node] : -1;
     changedAt[node] = ++clock;
@@ -93,6 +98,11 @@ final class NodeStates {
 
   int older(int node) {
     return older[node];
+  }
+
+  /** Whether a pod has left the node, which alone can make room for one that did not fit. */
+  boolean freedSince(int node, long moment) {
+    return freedAt[node] > moment;
   }
 
   boolean changedSince(int node, long moment) {

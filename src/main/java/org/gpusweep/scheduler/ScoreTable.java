@@ -52,6 +52,7 @@ final class ScoreTable {
         }
       }
     }
+    fitting.setWherePresent(totals);
     if (rescaled != null) {
       rescaled.updateRanges();
       loadRescaledTotals(rescaled);
@@ -64,9 +65,13 @@ final class ScoreTable {
   void refresh(PodShape pod, @Nullable NodeSet allowed) {
     long since = refreshedAt;
     for (int node = states.newest(); states.changedSince(node, since); node = states.older(node)) {
-      if (allowed == null || allowed.contains(node)) {
+      boolean fitted = fitting.contains(node);
+      if (fitted
+          || (states.freedSince(node, since) && (allowed == null || allowed.contains(node)))) {
         int direct = evaluate(pod, node);
-        fitting.set(node, direct != MaxTree.ABSENT);
+        if (fitted == (direct == MaxTree.ABSENT)) {
+          fitting.set(node, !fitted);
+        }
         if (rescaled == null) {
           totals.set(node, direct);
         } else {
@@ -111,7 +116,6 @@ final class ScoreTable {
   }
 
   private void load(int node, int direct, PodShape pod) {
-    fitting.set(node, direct != MaxTree.ABSENT);
     totals.load(node, direct);
     if (rescaled != null) {
       rescaled.set(node, direct, pod, states.get(node));
@@ -119,7 +123,6 @@ final class ScoreTable {
   }
 
   private void copy(int from, int to) {
-    fitting.set(to, fitting.contains(from));
     totals.load(to, totals.get(from));
     if (rescaled != null) {
       rescaled.copy(from, to);
