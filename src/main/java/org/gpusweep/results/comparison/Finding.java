@@ -1,0 +1,236 @@
+package org.gpusweep.results.comparison;
+
+import static org.gpusweep.results.comparison.Numbers.count;
+import static org.gpusweep.results.comparison.Numbers.fixed;
+import static org.gpusweep.results.comparison.Numbers.signed;
+
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * What the results say, claiming no more than the seeds show.
+ *
+ * @param headline one sentence
+ * @param detail what follows it, or nothing
+ */
+public record Finding(String headline, String detail) {
+
+  /** Over the whole folder. */
+  public static Finding of(Standings standings) {
+    if (standings.settings().size() == 1) {
+      return of(standings.ranking(standings.settings().get(0)));
+    }
+    List<Finding> parts = new ArrayList<>();
+    for (Metric metric : standings.metrics()) {
+      parts.add(
+          standings.policies().size() == 1
+              ? ofSettings(standings, metric)
+              : across(standings.tally(metric), standings.baseline()));
+    }
+    if (parts.isEmpty()) {
+      return new Finding("There are no runs yet.", "");
+    }
+    String others =
+        parts.stream().skip(1).map(part -> " " + part.text()).collect(Collectors.joining());
+    return new Finding(parts.get(0).headline, (parts.get(0).detail + others).strip());
+  }
+
+  /** Within one setting. */
+  public static Finding of(Ranking ranking) {
+    Standing first = ranking.first();
+    if (first.rank() == 0) {
+      return nothing(ranking.metric());
+    }
+    String result = result(ranking.metric(), first.mean());
+    Ranking.Lead lead = ranking.lead();
+    if (lead == null) {
+      int seeds = first.runs().count();
+      String basis = seeds == 1 ? " on one seed." : ", as a mean of " + seeds + " seeds.";
+      return new Finding(
+          "With " + first.policy() + ", " + result + basis,
+          "No other policy has a result to compare it with.");
+    }
+    Standing rival = lead.rival();
+    String role =
+        rival.policy().equals(ranking.standings().get(1).policy()) ? "the runner-up, " : "";
+    String gap = gap(ranking.metric(), lead.difference(), role + rival.policy());
+    String opening =
+        switch (lead.difference().verdict()) {
+          case BETTER -> "With " + first.policy() + ", the best policy here, " + result + ": ";
+          case SAME, UNCLEAR ->
+              "No policy is a clear winner: with " + first.policy() + ", " + result + ", but ";
+          default -> "With " + first.policy() + ", which ranks first, " + result + ": ";
+        };
+    return new Finding(opening + gap + ".", againstBaseline(ranking, rival));
+  }
+
+  public String text() {
+    return (headline + " " + detail).strip();
+  }
+
+  private static Finding nothing(Metric metric) {
+    return new Finding(
+        metric == Metric.WAIT ? "No run has a pod that started." : "No run succeeded.", "");
+  }
+
+  private static String againstBaseline(Ranking ranking, Standing rival) {
+    for (Standing other : ranking.standings().subList(1, ranking.standings().size())) {
+      if (other.fromBaseline().verdict() == Verdict.BASELINE
+          && !other.policy().equals(rival.policy())) {
+        String baseline = "the baseline, " + other.policy();
+        Difference difference = ranking.first().fromBaseline();
+        boolean sized =
+            List.of(Verdict.BETTER, Verdict.WORSE, Verdict.ONE_SEED).contains(difference.verdict());
+        String gap = gap(ranking.metric(), difference, baseline);
+        return (sized ? "That is " + gap : "T" + gap.substring(1)) + ".";
+      }
+    }
+    return "";
+  }
+
+  private static String result(Metric metric, double mean) {
+    String value = fixed(mean, metric.figure().decimals());
+    return switch (metric) {
+      case ALLOCATED -> value + "% of GPU capacity is allocated";
+      case PLACED -> value.replaceFirst("\\.0$", "") + " pods are placed";
+      case WAIT -> "the mean wait is " + value + " s";
+    };
+  }
+
+  /** A clause that begins with a number or with "the". */
+  private static String gap(Metric metric, Difference difference, String other) {
+    Estimate amount = difference.amount();
+    if (amount == null) {
+      return "there is no seed on which to compare it with " + other;
+    }
+    int decimals = metric.figure().decimals();
+    String unit = " " + metric.differenceUnit();
+    Estimate gpus = difference.gpus();
+    double size = Math.abs(amount.mean());
+    String sized =
+        fixed(size, decimals)
+            + unit
+            + (gpus == null ? "" : " (" + fixed(Math.abs(gpus.mean()), 1) + " GPUs)")
+            + (amount.mean() > 0 ? " more" : metric == Metric.PLACED ? " fewer" : " less")
+            + " than with "
+            + other;
+    return switch (difference.verdict()) {
+      case BETTER, WORSE ->
+          "%s (95%% interval: %s to %s%s)"
+              .formatted(
+                  sized,
+                  fixed(size - amount.margin(), decimals),
+                  fixed(size + amount.margin(), decimals),
+                  unit);
+      case UNCLEAR ->
+          "there is no clear difference from %s (95%% interval: %s to %s%s)"
+              .formatted(
+                  other, signed(amount.low(), decimals), signed(amount.high(), decimals), unit);
+      case ONE_SEED ->
+          (size == 0 ? "the same as with " + other : sized)
+              + ", but on one seed only, so it may be chance";
+      case STARTS_MORE -> "there are more pods that start than with " + other;
+      case STARTS_FEWER -> "there are fewer pods that start than with " + other;
+      default -> "there is no difference from " + other + ", on any seed";
+    };
+  }
+
+  private static Finding across(Tally tally, String baseline) {
+    List<Tally.Entry> best = tally.best();
+    Tally.Entry top = best.get(0);
+    if (top.first == 0) {
+      return nothing(tally.metric);
+    }
+    String measure =
+        switch (tally.metric) {
+          case ALLOCATED -> "By GPUs allocated, ";
+          case PLACED -> "By pods placed, ";
+          case WAIT -> "By mean wait, ";
+        };
+    List<String> how = new ArrayList<>();
+    int unclear = top.first - top.clearlyFirst - top.jointlyFirst - top.firstOnOneSeed;
+    addCount(how, "clearly ahead of every other policy", top.clearlyFirst, top.first);
+    addCount(how, "with no clear lead", unclear, top.first);
+    addCount(how, "level with another policy", top.jointlyFirst, top.first);
+    addCount(how, "on the evidence of one seed", top.firstOnOneSeed, top.first);
+    String headline =
+        "%s%s ranks first in %s of %s: %s."
+            .formatted(
+                measure,
+                top.policy,
+                top.first,
+                count(tally.settings(), "setting"),
+                String.join(", ", how));
+    String second =
+        best.size() > 1 && best.get(1).first > 0
+            ? " Next, " + best.get(1).policy + " ranks first in " + best.get(1).first + "."
+            : "";
+    return new Finding(headline, (rangeAgainst(baseline, top, tally.metric) + second).strip());
+  }
+
+  private static void addCount(List<String> parts, String words, int count, int total) {
+    if (count > 0) {
+      parts.add(words + (count < total ? " in " + count : total > 1 ? " in each" : ""));
+    }
+  }
+
+  private static String rangeAgainst(String baseline, Tally.Entry entry, Metric metric) {
+    if (entry.policy.equals(baseline) || entry.differences.getCount() == 0) {
+      return "";
+    }
+    return "Its mean difference from the baseline, %s, is %s %s%s: clearly better in %s and clearly worse in %s."
+        .formatted(
+            baseline,
+            range(entry.differences, metric.figure().decimals()),
+            metric.differenceUnit(),
+            entry.gpus.getCount() == 0 ? "" : " (" + range(entry.gpus, 1) + " GPUs)",
+            count(entry.count(Verdict.BETTER), "setting"),
+            entry.count(Verdict.WORSE));
+  }
+
+  /** From the least to the most, or one number if they read the same. */
+  static String range(DoubleSummaryStatistics values, int decimals) {
+    String least = signed(values.getMin(), decimals);
+    String most = signed(values.getMax(), decimals);
+    return values.getCount() == 0 ? "" : least.equals(most) ? least : least + " to " + most;
+  }
+
+  /** With a single policy, the settings are what differs. */
+  private static Finding ofSettings(Standings standings, Metric metric) {
+    List<Setting> order = standings.bestSettings(metric);
+    List<Setting> known =
+        order.stream().filter(s -> standings.ranking(s).first().rank() > 0).toList();
+    if (known.isEmpty()) {
+      return nothing(metric);
+    }
+    Standing best = standings.ranking(known.get(0)).first();
+    Setting last = known.get(known.size() - 1);
+    double worst = standings.ranking(last).first().mean();
+    String detail =
+        "All runs use the policy "
+            + best.policy()
+            + ". Settings are listed by their means, which are not tested against each other.";
+    String result = result(metric, best.mean());
+    if (result.equals(result(metric, worst))) {
+      String where =
+          known.size() == 1
+              ? "With " + standings.label(last)
+              : "In all " + known.size() + " settings with a result";
+      return new Finding(where + ", " + result + ".", detail);
+    }
+    long level =
+        known.stream().filter(s -> standings.ranking(s).first().mean() == best.mean()).count() - 1;
+    return new Finding(
+        "Of %s, %s does best%s: %s, while with %s %s."
+            .formatted(
+                count(order.size(), "setting"),
+                standings.label(known.get(0)),
+                level == 0 ? "" : " (level with " + count(level, "other") + ")",
+                result,
+                standings.label(last),
+                result(metric, worst)),
+        detail);
+  }
+}
