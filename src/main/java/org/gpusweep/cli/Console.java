@@ -1,10 +1,12 @@
 package org.gpusweep.cli;
 
 import java.io.PrintWriter;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** A command's two streams. Mix it in with {@code @Mixin}. */
+@Command
 final class Console {
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;

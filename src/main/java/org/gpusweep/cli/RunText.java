@@ -13,6 +13,7 @@ import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.job.Run;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.queued.QueuedText;
 import org.gpusweep.replay.Outcome;
 import org.gpusweep.simulation.Result;
 import org.gpusweep.simulation.Settings;
@@ -48,6 +49,10 @@ final class RunText {
       allocation(result, head);
     }
     head.print(out);
+    if (result.queued() != null) {
+      out.println();
+      QueuedText.summary(result.queued()).forEach(out::println);
+    }
     unplaced(outcome.unplaced(), out);
   }
 

@@ -7,6 +7,9 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.gpusweep.job.Run;
@@ -38,6 +41,9 @@ final class SimulateCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Run run = job.single();
+    if (placements != null) {
+      checkNotRead(Path.of(placements), run);
+    }
     Set<Keep> keep = placements == null ? Set.of() : Set.of(Keep.PLACEMENTS);
     Result result = new Simulator(job.registry()).run(run.settings(), keep);
     result.warnings().forEach(console::warn);
@@ -50,6 +56,21 @@ final class SimulateCommand implements Callable<Integer> {
     }
     RunText.print(run, result, console.out());
     return Main.DONE;
+  }
+
+  private void checkNotRead(Path file, Run run) {
+    List<String> read = new ArrayList<>(run.inputLocations());
+    Optional.ofNullable(job.file()).ifPresent(read::add);
+    for (String location : read) {
+      try {
+        Path input = Path.of(location);
+        if (Files.isRegularFile(input) && Files.exists(file) && Files.isSameFile(input, file)) {
+          throw new InputException("--placements: " + file + " is an input of this run");
+        }
+      } catch (IOException e) {
+        throw new InputException("--placements: " + Failures.describe(e), e);
+      }
+    }
   }
 
   private static void save(Result result, Path file) {

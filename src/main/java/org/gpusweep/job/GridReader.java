@@ -14,6 +14,7 @@ import java.util.Set;
 import org.gpusweep.input.Text;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
+import org.gpusweep.policies.Policy;
 import org.gpusweep.policies.Registry;
 import org.gpusweep.simulation.Keep;
 import org.gpusweep.simulation.Settings;
@@ -101,14 +102,24 @@ final class GridReader {
   private List<Grid.Definition> policyDefinitions() {
     List<Grid.Definition> definitions = new ArrayList<>();
     Set<String> names = new HashSet<>();
+    Map<String, String> code = new HashMap<>();
     for (NamedPolicy named : Axis.policies(axes)) {
       String name = named.policy().name();
       if (!names.add(name)) {
         throw given("policy").error("two policies are named " + Text.quote(name));
       }
-      definitions.add(new Grid.Definition("policy", name, Run.sha256(named.definition())));
+      StringBuilder meaning = new StringBuilder(named.definition());
+      named.policy().scores().stream()
+          .map(Policy.Score::plugin)
+          .sorted()
+          .forEach(plugin -> meaning.append(code.computeIfAbsent(plugin, this::codeOf)));
+      definitions.add(new Grid.Definition("policy", name, Run.sha256(meaning.toString())));
     }
     return definitions;
+  }
+
+  private String codeOf(String plugin) {
+    return PluginDigest.of(inputs.registry().plugin(plugin));
   }
 
   /** Each policy has been checked on its own, so one of them stands for all here. */

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import org.gpusweep.policies.Registry;
 
 /** What a type may use while a job is read. It gathers the job's files, and then loads them. */
@@ -19,6 +19,15 @@ final class Inputs {
   private record Pending<T>(Input<T> input, InputFile file, Input.Loader<T> loader) {
     void load(Pending<?> cluster) {
       input.put(cluster.input, loader.load(file, cluster.file));
+    }
+
+    /** A release's name stands for its chart's. */
+    DistinctNames.File named() {
+      String identity = file.identity();
+      boolean released = !identity.equals(file.location());
+      return new DistinctNames.File(
+          identity,
+          released ? identity.substring(file.location().length() + 1) : file.source().stem());
     }
   }
 
@@ -78,16 +87,18 @@ final class Inputs {
     clusters.forEach(cluster -> cluster.load(cluster));
     pending.forEach(
         (setting, byIdentity) -> {
-          Map<String, String> names = DistinctNames.of(List.copyOf(byIdentity.keySet()));
-          byIdentity.forEach(
-              (identity, each) -> {
-                if (!setting.equals(CoreKeys.CLUSTER)) {
-                  clusters.forEach(each::load);
-                }
-                String name = Objects.requireNonNull(names.get(identity));
-                each.input().identify(name, each.file().digest());
-                definitions.add(new Grid.Definition(setting.column(), name, each.input().digest()));
-              });
+          List<Pending<?>> all = List.copyOf(byIdentity.values());
+          List<String> names =
+              DistinctNames.of(all.stream().map(Pending::named).toList(), Set.of());
+          for (int i = 0; i < all.size(); i++) {
+            Pending<?> each = all.get(i);
+            if (!setting.equals(CoreKeys.CLUSTER)) {
+              clusters.forEach(each::load);
+            }
+            each.input().identify(names.get(i), each.file().digest());
+            definitions.add(
+                new Grid.Definition(setting.column(), names.get(i), each.input().digest()));
+          }
         });
     return definitions;
   }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import org.gpusweep.simulation.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,17 @@ public final class Run {
     }
     boolean fromCluster = key.equals(CoreKeys.WORKLOAD) && !values.isChanged(key);
     return fromCluster ? values.cell(CoreKeys.CLUSTER) : values.cell(key);
+  }
+
+  /** The absolute paths or URIs of the inputs that settings name on their own, not in a list. */
+  public List<String> inputLocations() {
+    List<String> locations = new ArrayList<>();
+    for (Key<?> key : Keys.all()) {
+      if (values.find(key) instanceof Input<?> input) {
+        locations.add(input.location());
+      }
+    }
+    return locations;
   }
 
   static String sha256(String text) {
