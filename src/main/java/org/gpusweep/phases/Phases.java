@@ -126,7 +126,7 @@ public final class Phases {
 
   private void reschedule(List<Placement> victims) {
     replay.begin(RESCHEDULE);
-    boolean snapshot = scenario.arrivals().stream().anyMatch(Phases::isFromSnapshot);
+    boolean snapshot = scenario.originals().stream().anyMatch(Phases::isFromSnapshot);
     Reasons reasons = new Reasons(cluster.scheduler());
     int placed = 0;
     for (Placement from : victims) {
@@ -150,9 +150,10 @@ public final class Phases {
     return cluster.nodes().get(placement.node()).name();
   }
 
-  /** Only a snapshot gives devices, or the unscheduled mark, to a pod that is not bound. */
+  /** A snapshot marks its pods unscheduled, or gives them both a hostname selector and devices. */
   private static boolean isFromSnapshot(Pod pod) {
-    return pod.pin().unscheduled() || !pod.pin().devices().isEmpty();
+    return pod.pin().unscheduled()
+        || (!pod.pin().devices().isEmpty() && !pod.unpinned().spec().equals(pod.spec()));
   }
 
   private static boolean needsSecondProbe(PhaseSettings settings) {

@@ -1,0 +1,110 @@
+package org.gpusweep.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.Pod;
+import org.gpusweep.phases.Move;
+import org.gpusweep.phases.Phases;
+import org.gpusweep.replay.LiveCluster;
+import org.gpusweep.replay.Observer;
+import org.gpusweep.replay.Replay;
+import org.gpusweep.simon.CsvSnapshots;
+import org.gpusweep.simon.Moment;
+import org.gpusweep.simon.PodManifests;
+import org.gpusweep.simulation.Result;
+
+/** Watches a run, and then writes simon's snapshots of it. */
+final class Snapshots implements Observer {
+  private final String yamlPrefix;
+  private final String csvPrefix;
+  private final Map<String, Moment> moments = new LinkedHashMap<>();
+
+  private interface Contents {
+    void write(Writer out) throws IOException;
+  }
+
+  /** An empty prefix asks for no snapshots of that kind. */
+  Snapshots(String yamlPrefix, String csvPrefix) {
+    this.yamlPrefix = yamlPrefix;
+    this.csvPrefix = csvPrefix;
+  }
+
+  @Override
+  public void finished(String phase, LiveCluster cluster) {
+    boolean wanted = !yamlPrefix.isEmpty() || !csvPrefix.isEmpty();
+    if (wanted && (phase.equals(Replay.SCHEDULE) || phase.equals(Phases.RESCHEDULE))) {
+      moments.put(phase, Moment.of(cluster));
+    }
+  }
+
+  void write(Result result, Console console) {
+    moments.forEach(
+        (phase, moment) -> {
+          List<Pod> unplaced = new ArrayList<>(result.outcome().unplaced());
+          String tag = "InitSchedule";
+          if (phase.equals(Phases.RESCHEDULE)) {
+            tag = "PostDeschedule";
+            result.phases().moves().stream()
+                .filter(move -> !move.placedAgain())
+                .map(Move::pod)
+                .forEach(unplaced::add);
+          }
+          if (!yamlPrefix.isEmpty()) {
+            Path file = Path.of(yamlPrefix, tag, "pod-snapshot.yaml");
+            save(file, out -> PodManifests.write(moment, unplaced, out), console);
+          }
+          if (!csvPrefix.isEmpty()) {
+            Path folder = Path.of(csvPrefix, tag);
+            save(folder.resolve("node-snapshot.csv"), csv(moment, CsvSnapshots::nodes), console);
+            save(folder.resolve("pod-snapshot.csv"), csv(moment, CsvSnapshots::pods), console);
+          }
+        });
+  }
+
+  private static Contents csv(Moment moment, BiConsumer<Moment, Consumer<List<?>>> rows) {
+    return out -> {
+      WatchedWriter watched = new WatchedWriter(out);
+      rows.accept(moment, new CsvPrinter(new PrintWriter(watched))::row);
+      watched.flush();
+    };
+  }
+
+  /**
+   * Half a snapshot would read back as a smaller cluster, so a file appears whole or not at all.
+   */
+  private static void save(Path file, Contents contents, Console console) {
+    Path partial =
+        file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
+    Writer writer;
+    try {
+      Files.createDirectories(file.toAbsolutePath().getParent());
+      writer = Files.newBufferedWriter(partial, UTF_8);
+    } catch (IOException e) {
+      throw new InputException("cannot write " + file + ": " + Failures.describe(e), e);
+    }
+    try {
+      try (writer) {
+        contents.write(writer);
+      }
+      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      partial.toFile().deleteOnExit();
+      throw new UncheckedIOException("cannot write " + file, e);
+    }
+    console.err().println("wrote " + Console.oneLine(file.toString()));
+  }
+}
