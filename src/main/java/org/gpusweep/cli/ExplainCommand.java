@@ -1,14 +1,28 @@
 package org.gpusweep.cli;
 
 import java.util.concurrent.Callable;
-import org.gpusweep.model.InputException;
+import org.gpusweep.job.Run;
+import org.gpusweep.simulation.PodStory;
+import org.gpusweep.simulation.Simulator;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** The {@code explain} command. */
 @Command(name = "explain", description = "Show why a pod went where it did, or nowhere.")
 final class ExplainCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "POD", description = "A pod, as NAME or NAMESPACE/NAME.")
+  private String pod = "";
+
+  @Mixin private Console console;
+  @Mixin private JobArguments job;
+
   @Override
   public Integer call() {
-    throw new InputException("explain is not available");
+    Run run = job.single();
+    PodStory story = PodStory.of(new Simulator(job.registry()), run.settings(), pod);
+    story.result().warnings().forEach(console::warn);
+    new ExplainText(console.out()).print(story, run);
+    return Main.DONE;
   }
 }

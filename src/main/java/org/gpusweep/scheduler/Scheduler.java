@@ -11,6 +11,7 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Filter;
 import org.gpusweep.plugin.PlacementListener;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the nodes' states and decides where pods go. A node is given by its rank. */
 public final class Scheduler {
@@ -22,6 +23,8 @@ public final class Scheduler {
   private final Selector selector;
   private final PlacementListener[] listeners;
   private final Map<String, Integer> ranks = new HashMap<>();
+  private final Awards awards;
+  private @Nullable Explanation watched;
 
   /**
    * A scheduler for empty nodes.
@@ -35,7 +38,7 @@ public final class Scheduler {
     List<Filter> filters = new ArrayList<>(profile.filters());
     filters.add(0, new PinFilter(nodes, states));
     this.profile = new Profile(List.copyOf(filters), profile.scores(), profile.device());
-    Awards awards = new Awards(states, random);
+    awards = new Awards(states, random);
     selector =
         engine.cacheBytes() == 0
             ? new PlainSelector(states, this.profile, awards)
@@ -81,10 +84,20 @@ public final class Scheduler {
   /** The node that the policy chooses for the pod, or -1 if it fits none. It binds nothing. */
   public int select(Pod pod) {
     if (pod.pin().node().isEmpty()) {
-      return selector.select(pod);
+      return watched != null && watched.awaits(pod) ? watched.select() : selector.select(pod);
     }
     int node = rankOf(pod.pin().node());
     return node >= 0 && fits(pod, node) ? node : -1;
+  }
+
+  /**
+   * What the filters say of the pod now. If it is {@link #select}ed before the cluster changes, the
+   * explanation also gains the scores of that many nodes, at least 1. The choice is the one that
+   * would have been made anyway.
+   */
+  public Explanation explain(Pod pod, int bestNodes) {
+    watched = new Explanation(this, awards, pod, bestNodes);
+    return watched;
   }
 
   /** Whether the node has the pod's resources free and passes every filter. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * first plugin that fails a node speaks, and it may give several reasons.
  */
 final class Verdicts {
+  private static final String GPU_MODEL = "GpuModel";
   private static final String RESOURCES = "NodeResourcesFit";
 
   private final Scheduler scheduler;
@@ -60,6 +61,19 @@ final class Verdicts {
     return refusal;
   }
 
+  /** The plugins that concern the pod, in the order in which they judge. A name may repeat. */
+  List<String> plugins() {
+    if (refusal != null) {
+      return List.of(refusal.plugin());
+    }
+    List<String> plugins = new ArrayList<>(steps.stream().map(Step::plugin).toList());
+    plugins.add(early, RESOURCES);
+    if (!shape.gpuModels().isEmpty()) {
+      plugins.add(early, GPU_MODEL);
+    }
+    return plugins;
+  }
+
   /** Whether the pod's own choice of nodes allows this one, whatever is free on it. */
   boolean isEligible(int node) {
     for (int i = 0; i < early; i++) {
@@ -84,7 +98,7 @@ final class Verdicts {
     NodeState state = scheduler.state(node);
     if (state.gpuCount() > 0 && shape.acceptsVendor(state.type()) && !shape.accepts(state.type())) {
       reasons.add("node(s) didn't match Pod's GPU model");
-      return "GpuModel";
+      return GPU_MODEL;
     }
     if (!state.fits(shape)) {
       addShortages(state, reasons);
