@@ -42,11 +42,10 @@ final class QueueKeys {
 
   private static final Key<Integer> STREAM_PODS =
       streamed(
-          Key.of(
+          Key.optional(
               "stream.pods",
               Type.whole(1, (int) Inflation.MAX_PODS),
-              Load.DEFAULT.streamPods(),
-              "How many pods the Poisson stream has."));
+              "How many pods the Poisson stream has. Without it, enough to settle."));
 
   private static final Key<Double> WARM_UP =
       streamed(
@@ -139,7 +138,7 @@ final class QueueKeys {
         new Load(
             Objects.requireNonNullElse(values.find(MAX_DURATION), Load.NO_CAP),
             values.find(DEFAULT_DURATION),
-            values.get(STREAM_PODS),
+            Objects.requireNonNullElse(values.find(STREAM_PODS), 0),
             values.get(WARM_UP)),
         new Pool(StartupKeys.limit(values, MAX_PODS), values.get(MIN_IDLE), values.get(POOL_PER)),
         StartupKeys.bind(values),

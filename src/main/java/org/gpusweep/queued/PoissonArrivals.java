@@ -15,6 +15,10 @@ final class PoissonArrivals implements Arrivals {
   /** The share of its steady load that a run must have reached by the end of the warm-up. */
   private static final double SETTLED = 0.95;
 
+  // The bounds of a length that is derived. Durations that need more get the least, and a warning.
+  private static final int LEAST_PODS = 100_000;
+  private static final int MOST_PODS = 2_000_000;
+
   private final QueueSettings.Load load;
   private final Catalog catalog;
   private final Durations durations;
@@ -23,6 +27,8 @@ final class PoissonArrivals implements Arrivals {
   private final List<Pod> pods;
   private final List<List<Template>> units = new ArrayList<>();
   private final double meanGapMs;
+  private final double podsToSettle;
+  private final int length;
   private final int warmUpPods;
 
   private double timeMs;
@@ -51,7 +57,11 @@ final class PoissonArrivals implements Arrivals {
       }
     }
     meanGapMs = durations.work(pods, Double.MAX_VALUE) / units.size() / offeredMilli;
-    warmUpPods = (int) (load.warmUp() * load.streamPods());
+    podsToSettle = settlingMs() / meanGapMs * pods.size() / units.size();
+    double settled = Math.ceil(podsToSettle / load.warmUp() / LEAST_PODS) * LEAST_PODS;
+    int derived = settled <= MOST_PODS ? (int) settled : LEAST_PODS;
+    length = load.streamPods() > 0 ? load.streamPods() : derived;
+    warmUpPods = (int) (load.warmUp() * length);
     drawUnit();
   }
 
@@ -65,7 +75,7 @@ final class PoissonArrivals implements Arrivals {
     Template template = unit.get(takenOfUnit++);
     long durationMs = durations.of(template.givenMs(), draws.duration(taken));
     Job job = new Job(template, taken++, unitsDrawn - 1, (long) timeMs, durationMs, counted, gang);
-    if (takenOfUnit == unit.size() && taken < load.streamPods()) {
+    if (takenOfUnit == unit.size() && taken < length) {
       timeMs -= meanGapMs * StrictMath.log(1 - random.nextDouble());
       if (timeMs > Clock.END_MS) {
         throw Clock.overflow();
@@ -77,28 +87,39 @@ final class PoissonArrivals implements Arrivals {
 
   @Override
   public double expectedSpanMs() {
-    return meanGapMs * load.streamPods() * units.size() / pods.size();
+    return meanGapMs * length * units.size() / pods.size();
   }
 
   /** Empty if the warm-up is long enough for the cluster to fill up. */
   String warningIfUnsettled() {
-    double steady = durations.work(pods, Double.MAX_VALUE);
-    double warmUpMs = expectedSpanMs() * load.warmUp();
-    double reached = durations.work(pods, warmUpMs) / steady;
-    if (reached >= SETTLED) {
+    if (load.warmUp() * length >= podsToSettle) {
       return "";
     }
-    double neededMs = Math.max(1, warmUpMs);
-    while (durations.work(pods, neededMs) < SETTLED * steady) {
-      neededMs *= 1.2;
-    }
+    double warmUpMs = expectedSpanMs() * load.warmUp();
+    double reached = durations.work(pods, warmUpMs) / durations.work(pods, Double.MAX_VALUE);
     return String.format(
         Locale.ROOT,
         "the run cannot settle: durations are so long that only %.0f%% of the offered load has"
             + " built up when the warm-up ends, so waits come out too short; set a lower"
             + " max_duration, or a warm-up of about %,.0f pods (stream.pods times stream.warm_up)",
         Math.floor(100 * reached),
-        Math.ceil(neededMs / expectedSpanMs() * load.streamPods()));
+        Math.ceil(podsToSettle));
+  }
+
+  /** The time after which an empty cluster has built up enough of its load, to within 1%. */
+  private double settlingMs() {
+    double enough = SETTLED * durations.work(pods, Double.MAX_VALUE);
+    double tooShort = 0.5;
+    double longEnough = Clock.END_MS;
+    while (longEnough > 1.01 * tooShort) {
+      double middle = Math.sqrt(tooShort * longEnough);
+      if (durations.work(pods, middle) >= enough) {
+        longEnough = middle;
+      } else {
+        tooShort = middle;
+      }
+    }
+    return longEnough;
   }
 
   private void drawUnit() {

@@ -30,13 +30,14 @@ public record QueueSettings(
    * Durations, and the Poisson stream.
    *
    * @param defaultDuration for pods whose input gives none
+   * @param streamPods 0 to make the stream long enough to settle
    * @param warmUp the share of the stream's pods that statistics leave out
    */
   public record Load(
       long maxDurationMs, @Nullable Time defaultDuration, int streamPods, double warmUp)
       implements Serializable {
     public static final long NO_CAP = Long.MAX_VALUE;
-    public static final Load DEFAULT = new Load(NO_CAP, null, 100_000, 0.2);
+    public static final Load DEFAULT = new Load(NO_CAP, null, 0, 0.2);
   }
 
   /**

@@ -198,8 +198,11 @@ public final class QueuedReplay {
     long waiting = meters.gauges().podsWaiting();
     if (waiting - waitingAfterWarmUp > Math.max(GROWTH_PODS, GROWTH_SHARE * podsCounted)) {
       replay.warn(
-          "the queue grew from %s to %s pods after the warm-up: if it keeps growing, the waits depend on stream.pods"
-              .formatted(waitingAfterWarmUp, waiting));
+          "the queue grew from "
+              + waitingAfterWarmUp
+              + " to "
+              + waiting
+              + " pods after the warm-up: if it keeps growing, the waits depend on stream.pods");
     }
   }
 

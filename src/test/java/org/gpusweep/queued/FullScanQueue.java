@@ -1,5 +1,7 @@
 package org.gpusweep.queued;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -20,6 +22,7 @@ import org.gpusweep.replay.Scenario;
 import org.gpusweep.replay.SchedulerFactory;
 import org.gpusweep.replay.SideStream;
 import org.gpusweep.scheduler.Engine;
+import org.gpusweep.simulation.Keep;
 import org.gpusweep.simulation.Settings;
 
 /**
@@ -39,8 +42,20 @@ final class FullScanQueue {
     this.fifo = fifo;
   }
 
+  static void assertSameBindings(Settings.Builder settings) {
+    Map<String, String> bindings = new TreeMap<>();
+    for (PodStages pod : Runs.queued(Runs.run(settings, Set.of(Keep.STAGES))).stages()) {
+      if (pod.started()) {
+        bindings.put(pod.pod().name(), pod.boundMs() + " " + pod.node());
+      }
+    }
+    assertThat(bindings)
+        .as("seed %d", settings.build().seed())
+        .isEqualTo(bindings(settings.build()));
+  }
+
   /** When and where each pod is bound, by name, for a workload whose first pod arrives at 0. */
-  static Map<String, String> bindings(Settings settings) {
+  private static Map<String, String> bindings(Settings settings) {
     Population pods = Population.of(settings.cluster(), settings.workload(), false);
     Scenario scenario =
         Scenario.draw(settings.cluster(), pods, Order.GIVEN, null, new GoRandom(settings.seed()));

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.gpusweep.model.Cluster;
@@ -35,7 +34,6 @@ import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.policies.Policy;
 import org.gpusweep.replay.Event;
-import org.gpusweep.simulation.Keep;
 import org.gpusweep.simulation.Result;
 import org.gpusweep.simulation.Settings;
 import org.gpusweep.testing.RandomInputs;
@@ -199,20 +197,8 @@ class QueuePropertiesTest {
       List<Pod> pods = pods(random, seed % 3 > 0, false);
       Cluster cluster = RandomInputs.cluster(random, 2 + random.nextInt(5));
       Settings.Builder settings = settings(cluster, PLAIN.with(rule), pods).seed(seed);
-      assertSameAsFullScan(settings.policy(Policy.of(policy)));
+      FullScanQueue.assertSameBindings(settings.policy(Policy.of(policy)));
     }
-  }
-
-  static void assertSameAsFullScan(Settings.Builder settings) {
-    Map<String, String> bindings = new TreeMap<>();
-    for (PodStages pod : queued(run(settings, Set.of(Keep.STAGES))).stages()) {
-      if (pod.started()) {
-        bindings.put(pod.pod().name(), pod.boundMs() + " " + pod.node());
-      }
-    }
-    assertThat(bindings)
-        .as("seed %d", settings.build().seed())
-        .isEqualTo(FullScanQueue.bindings(settings.build()));
   }
 
   /** A crowded run with gangs, priorities and a random choice of stages. */

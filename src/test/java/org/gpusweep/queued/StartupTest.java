@@ -22,12 +22,13 @@ import java.util.stream.IntStream;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.NodeType;
-import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodVolume;
+import org.gpusweep.model.Selector;
 import org.gpusweep.model.Startup;
 import org.gpusweep.model.Storage;
 import org.gpusweep.simulation.Result;
@@ -88,7 +89,13 @@ class StartupTest {
     List<Node> nodes = new ArrayList<>();
     for (String zone : List.of("a", "a", "b")) {
       NodeType type = NodeType.of(8000, 1L << 40, 1, "T4");
-      nodes.add(new Node("n" + nodes.size(), type, Map.of(NodeTraits.ZONE, zone), NodeTraits.NONE));
+      String name = "n" + nodes.size();
+      nodes.add(
+          new Node(
+              name,
+              type,
+              Map.of(NodeTraits.ZONE, zone, NodeTraits.HOSTNAME, name),
+              NodeTraits.NONE));
     }
     Pod[] pods = {
       on("n0", pod("a", 1, 0, 10)), on("n2", pod("b", 1, 100, 10)), on("n1", pod("c", 1, 200, 10))
@@ -211,7 +218,9 @@ class StartupTest {
   }
 
   private static Pod on(String node, Pod pod) {
-    return new Pod(pod.name(), pod.shape(), pod.spec(), pod.times(), Pin.to(node));
+    NodeRules only =
+        new NodeRules(Selector.of(Map.of(NodeTraits.HOSTNAME, node)), List.of(), List.of());
+    return Runs.with(pod, spec -> spec.withRules(PodRules.builder().nodes(only).build()));
   }
 
   private static Pod running(String name, long createdS, String image, boolean always) {
