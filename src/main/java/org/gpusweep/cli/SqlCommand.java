@@ -1,14 +1,53 @@
 package org.gpusweep.cli;
 
+import java.util.List;
 import java.util.concurrent.Callable;
-import org.gpusweep.model.InputException;
+import org.gpusweep.results.Location;
+import org.gpusweep.results.Manifest;
+import org.gpusweep.results.ResultFolder;
+import org.gpusweep.sweep.Query;
+import org.gpusweep.sweep.SparkOptions;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The {@code sql} command. */
 @Command(name = "sql", description = "Query a result folder with Spark SQL.")
 final class SqlCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "DIR", description = "A result folder.")
+  private String name;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "QUERY",
+      description =
+          "Each table is a view: 'show tables', 'describe runs', 'select * from summary'.")
+  private String query;
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      description = "table (the default) shows up to 10,000 rows; csv and json give all.")
+  private SqlOutput.Format format = SqlOutput.Format.TABLE;
+
+  @Mixin private SparkArguments spark;
+  @Mixin private Console console;
+
   @Override
   public Integer call() {
-    throw new InputException("sql is not available");
+    spark.configureLogging();
+    SparkOptions options = spark.options(List.of());
+    ResultFolder folder = ResultFolder.open(Location.of(name, options.settings()));
+    Manifest.Outcome outcome = folder.manifest().outcome();
+    if (outcome != null && List.of("running", "stopped").contains(outcome.status())) {
+      console.warn("the latest job in " + name + " has not finished, so runs may be missing");
+    }
+    SqlOutput output = new SqlOutput(format, console.out());
+    Query.run(options, folder, query, output);
+    if (!output.finish()) {
+      console.warn("only the first 10,000 rows are shown; --format csv gives all");
+    }
+    return Main.DONE;
   }
 }

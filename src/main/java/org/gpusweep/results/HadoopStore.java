@@ -155,4 +155,11 @@ final class HadoopStore implements Store {
   public void delete(String path) throws IOException {
     files.delete(at(path), true);
   }
+
+  @Override
+  public void deleteIfEmpty(String folder) throws IOException {
+    if (list(folder).isEmpty()) {
+      files.delete(at(folder), false);
+    }
+  }
 }

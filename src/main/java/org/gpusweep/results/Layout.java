@@ -8,6 +8,7 @@ final class Layout {
   static final String MANIFEST = "gpusweep.json";
   static final String JOB = "resolved-job.yaml";
   static final String REPORT = "report.html";
+  static final String REPORT_MARK = "<meta name=\"generator\" content=\"gpusweep";
 
   static final String PRIVATE = "_gpusweep";
   static final String LOCK = PRIVATE + "/lock";
@@ -18,8 +19,13 @@ final class Layout {
   /** The only file of a table that is replaced as a whole, outside the log. */
   static final String WHOLE_TABLE = "part-all.parquet";
 
+  static final String COMPARISONS = Tables.COMPARISONS + "/" + WHOLE_TABLE;
+
   private static final Pattern PART =
       Pattern.compile("part-(all|[0-9]{6,}-[0-9a-f]{8}(-failed)?)\\.parquet");
+  private static final Pattern PART_PATH = Pattern.compile("[a-z0-9_]+/" + PART.pattern());
+  private static final Pattern STAGED_PATH =
+      Pattern.compile(STAGING + "/[0-9a-f-]+/[0-9a-f-]+\\.[a-z0-9_-]+");
 
   private Layout() {}
 
@@ -34,6 +40,14 @@ final class Layout {
   /** Whether gpusweep gives this name to files in table folders. */
   static boolean isPart(String name) {
     return PART.matcher(name).matches();
+  }
+
+  static boolean isPartPath(String path) {
+    return PART_PATH.matcher(path).matches();
+  }
+
+  static boolean isStagedPath(String path) {
+    return STAGED_PATH.matcher(path).matches();
   }
 
   /** Whether readers of a table's glob take this file. */

@@ -154,6 +154,14 @@ final class LocalStore implements Store {
     }
   }
 
+  @Override
+  public void deleteIfEmpty(String folder) throws IOException {
+    Path path = root.resolve(folder);
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && list(folder).isEmpty()) {
+      Files.deleteIfExists(path);
+    }
+  }
+
   private Path withParent(String path) throws IOException {
     Path file = root.resolve(path);
     if (!Files.isDirectory(file.getParent())) {

@@ -59,6 +59,11 @@ public record Location(String name, String address, Map<String, String> hadoop)
     return !SCHEME.matcher(address).lookingAt();
   }
 
+  /** Whether the name depends on the working directory. */
+  public boolean isRelative() {
+    return !SCHEME.matcher(name).lookingAt() && !Path.of(name).isAbsolute();
+  }
+
   public Store open() throws IOException {
     return isLocal() ? new LocalStore(Path.of(address)) : HadoopStore.open(address, hadoop);
   }

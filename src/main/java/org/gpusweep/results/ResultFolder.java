@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.gpusweep.model.InputException;
-import org.jspecify.annotations.Nullable;
 
 /** A result folder as readers see it, without Spark. What cannot be read is bad input. */
 public final class ResultFolder {
@@ -18,7 +16,7 @@ public final class ResultFolder {
   private final Store store;
   private final Manifest manifest;
 
-  private ResultFolder(Location location, Store store, Manifest manifest) {
+  ResultFolder(Location location, Store store, Manifest manifest) {
     this.location = location;
     this.store = store;
     this.manifest = manifest;
@@ -79,40 +77,34 @@ public final class ResultFolder {
         .toList();
   }
 
+  /** The columns of one of {@link #tables}. */
+  public List<Field> fields(String table) {
+    if (manifest.tables().containsKey(table)) {
+      return manifest.fields(table);
+    }
+    String file = files(table).get(0);
+    try (RowReader reader = new RowReader(store.input(file), List.of())) {
+      return reader.fields();
+    } catch (IOException e) {
+      throw unreadable(location.nameOf(file), e);
+    } catch (RuntimeException e) {
+      throw damaged(location.nameOf(file), e);
+    }
+  }
+
   /**
    * Streams some columns of a table, in no set order of runs. A run's rows lie together, in the
    * order in which it made them. A table that the folder lacks has no rows.
    */
   public void scan(String table, List<String> columns, Consumer<Row> action) {
-    List<String> distinct = columns.stream().distinct().toList();
-    Map<String, Integer> positions = new HashMap<>();
-    distinct.forEach(column -> positions.put(column, positions.size()));
-    for (String file : files(table)) {
-      try (RowReader reader = open(file, distinct)) {
-        for (var cells = next(reader, file); cells != null; cells = next(reader, file)) {
-          action.accept(new Row(positions, cells));
-        }
-      } catch (IOException e) {
-        throw unreadable(location.nameOf(file), e);
-      }
+    try (TableScan rows = rows(table, columns)) {
+      rows.forEachRemaining(action);
     }
   }
 
-  // Parquet reports a damaged file with unchecked exceptions of many kinds.
-  private RowReader open(String file, List<String> columns) throws IOException {
-    try {
-      return new RowReader(store.input(file), columns);
-    } catch (RuntimeException e) {
-      throw new InputException(location.nameOf(file) + ": damaged, or not a Parquet file", e);
-    }
-  }
-
-  private @Nullable Object @Nullable [] next(RowReader reader, String file) throws IOException {
-    try {
-      return reader.next();
-    } catch (RuntimeException e) {
-      throw new InputException(location.nameOf(file) + ": damaged: " + e.getMessage(), e);
-    }
+  /** The same as an iterator, which closes itself at its end. */
+  public TableScan rows(String table, List<String> columns) {
+    return new TableScan(store, location, files(table), columns);
   }
 
   /** Replaces a small table that is worked out from the others, as {@code comparisons} is. */
@@ -140,7 +132,7 @@ public final class ResultFolder {
   private List<String> files(String table) {
     try {
       return store.list(table).keySet().stream()
-          .filter(Layout::isParquet)
+          .filter(Layout::isPart)
           .map(name -> table + "/" + name)
           .toList();
     } catch (IOException e) {
@@ -148,7 +140,12 @@ public final class ResultFolder {
     }
   }
 
-  private static InputException unreadable(String name, IOException cause) {
+  /** Parquet reports damage with unchecked exceptions of many kinds. */
+  static InputException damaged(String name, RuntimeException cause) {
+    return new InputException(name + ": damaged; delete it and run the job again", cause);
+  }
+
+  static InputException unreadable(String name, IOException cause) {
     return new InputException(name + ": cannot read: " + StorageException.describe(cause), cause);
   }
 }

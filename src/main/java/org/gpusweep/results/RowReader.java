@@ -14,6 +14,7 @@ import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Reads some columns of one Parquet file, a row group at a time. A column it lacks is null. */
@@ -39,6 +40,25 @@ public final class RowReader implements Closeable {
             schema.getName(),
             schema.getFields().stream().filter(type -> columns.contains(type.getName())).toList());
     file.setRequestedSchema(projection);
+  }
+
+  /** All the file's columns. */
+  List<Field> fields() {
+    return file.getFileMetaData().getSchema().getFields().stream()
+        .map(type -> new Field(type.getName(), typeOf(type)))
+        .toList();
+  }
+
+  private static ColumnType typeOf(Type type) {
+    if (!type.isPrimitive()) {
+      return ColumnType.WHOLE_LIST;
+    }
+    return switch (type.asPrimitiveType().getPrimitiveTypeName()) {
+      case INT64 -> ColumnType.WHOLE;
+      case DOUBLE -> ColumnType.NUMBER;
+      case BOOLEAN -> ColumnType.FLAG;
+      default -> ColumnType.TEXT;
+    };
   }
 
   /** The next row's cells, in the order asked for, or null at the end. */

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -64,6 +65,11 @@ public final class RowWriter implements Closeable {
     try (stream) {
       writer.close();
     }
+  }
+
+  /** Gives the file up, after a fault that the caller is reporting already. */
+  void abandon() {
+    IOUtils.closeStream(stream);
   }
 
   private static Type typeOf(Field field) {

@@ -42,4 +42,6 @@ public interface Store {
 
   /** Removes a file, or a folder with all that is in it, if it exists. */
   void delete(String path) throws IOException;
+
+  void deleteIfEmpty(String folder) throws IOException;
 }

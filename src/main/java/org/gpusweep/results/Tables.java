@@ -6,10 +6,12 @@ import static org.gpusweep.results.Column.whole;
 import static org.gpusweep.results.Column.wholes;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -128,6 +130,43 @@ public final class Tables {
   }
 
   private Tables() {}
+
+  /** The names of {@code runs} and of {@link #OF_RESULTS}. */
+  public static List<String> names() {
+    return Stream.concat(Stream.of(RUNS), OF_RESULTS.stream().map(Table::name)).toList();
+  }
+
+  /** The declared columns of one of {@link #names}. */
+  public static List<? extends Column<?>> columnsOf(String table) {
+    return table.equals(RUNS) ? RunRow.COLUMNS : named(table).columns();
+  }
+
+  /** The columns of a folder's {@code runs} of which its summary gives statistics. */
+  public static List<Field> summarised(Manifest manifest) {
+    boolean queued =
+        QueuedTables.TABLES.stream().anyMatch(it -> manifest.tables().containsKey(it.name()));
+    List<String> ofQueues = QueuedTables.RUN_COLUMNS.stream().map(Column::name).toList();
+    return RunRow.COLUMNS.stream()
+        .filter(column -> column.summarised() && (queued || !ofQueues.contains(column.name())))
+        .map(Column::field)
+        .filter(manifest.fields(RUNS)::contains)
+        .toList();
+  }
+
+  /** What a run must keep to fill these tables. */
+  public static Set<Keep> keepFor(List<String> tables) {
+    Set<Keep> keep = EnumSet.noneOf(Keep.class);
+    for (Table<?> table : OF_RESULTS) {
+      if (table.keep() != null && tables.contains(table.name())) {
+        keep.add(table.keep());
+      }
+    }
+    return keep;
+  }
+
+  static Table<?> named(String name) {
+    return OF_RESULTS.stream().filter(table -> table.name().equals(name)).findAny().orElseThrow();
+  }
 
   private static List<ShapeCount> unplaced(Result result) {
     Map<PodShape, long[]> counts = new LinkedHashMap<>();

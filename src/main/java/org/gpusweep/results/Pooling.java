@@ -1,0 +1,98 @@
+package org.gpusweep.results;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.gpusweep.job.Grid;
+import org.gpusweep.results.Manifest.Digest;
+import org.gpusweep.results.Manifest.Key;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a job's runs may join a folder's, and what the folder then says of itself. */
+final class Pooling {
+  private static final List<String> DEFAULT = List.of("");
+
+  private Pooling() {}
+
+  /** The manifest of a folder made for this job. */
+  static Manifest manifestOf(Grid grid, List<String> tables, String productVersion) {
+    List<Key> keys = new ArrayList<>();
+    Map<String, List<String>> fixed = new TreeMap<>(grid.settingValues());
+    for (Grid.Column column : grid.columns()) {
+      keys.add(new Key(column.name(), ColumnType.valueOf(column.kind().name()), column.ofPolicy()));
+      fixed.remove(column.name());
+    }
+    Manifest empty =
+        new Manifest(
+            Manifest.FORMAT_VERSION, "", null, keys, fixed, List.of(), List.of(), Map.of());
+    return extend(empty, grid, tables, productVersion);
+  }
+
+  /** The folder's manifest once the job has joined it. The columns that it has do not change. */
+  static Manifest extend(Manifest old, Grid grid, List<String> tables, String productVersion) {
+    Set<Digest> digests = new LinkedHashSet<>(old.digests());
+    grid.definitions().forEach(it -> digests.add(new Digest(it.column(), it.name(), it.digest())));
+    List<String> keyNames = old.keys().stream().map(Key::name).toList();
+    Map<String, List<Field>> fields = new LinkedHashMap<>(old.tables());
+    for (String table : tables) {
+      fields.putIfAbsent(
+          table,
+          Tables.columnsOf(table).stream()
+              // The replay mode is a column of runs, and so is there already when it is an axis.
+              .filter(column -> !keyNames.contains(column.name()))
+              .map(Column::field)
+              .toList());
+    }
+    return new Manifest(
+        old.formatVersion(),
+        productVersion,
+        null,
+        old.keys(),
+        old.fixedSettings(),
+        List.copyOf(digests),
+        Stream.concat(old.policies().stream(), grid.policyNames().stream()).distinct().toList(),
+        fields);
+  }
+
+  /** Why the job's results must not be pooled with the folder's; null if they may. */
+  static @Nullable String objection(Manifest folder, Grid grid) {
+    Map<List<String>, String> known = new HashMap<>();
+    folder.digests().forEach(it -> known.put(List.of(it.column(), it.name()), it.digest()));
+    for (Grid.Definition it : grid.definitions()) {
+      String digest = known.get(List.of(it.column(), it.name()));
+      if (digest != null && !digest.equals(it.digest())) {
+        return "the " + it.column() + " '" + it.name() + "' has changed since they were computed";
+      }
+    }
+    Map<String, List<String>> job = grid.settingValues();
+    Set<String> settings = new TreeSet<>(job.keySet());
+    settings.addAll(folder.fixedSettings().keySet());
+    folder.keys().forEach(key -> settings.remove(key.name()));
+    for (String setting : settings) {
+      List<String> before = folder.fixedSettings().getOrDefault(setting, DEFAULT);
+      List<String> now = job.getOrDefault(setting, DEFAULT);
+      if (!Set.copyOf(before).equals(Set.copyOf(now))) {
+        return "they have no column for "
+            + setting
+            + ", which was "
+            + shown(before)
+            + " and is now "
+            + shown(now);
+      }
+    }
+    return null;
+  }
+
+  private static String shown(List<String> values) {
+    String text =
+        String.join(" or ", values.stream().map(it -> it.isEmpty() ? "the default" : it).toList());
+    return text.length() > 60 ? text.substring(0, 57) + "..." : text;
+  }
+}
