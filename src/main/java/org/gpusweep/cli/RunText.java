@@ -24,7 +24,13 @@ final class RunText {
 
   private RunText() {}
 
-  static void print(Run run, Result result, PrintWriter out) {
+  /**
+   * Prints the totals, the phases and the unplaced pods.
+   *
+   * @param ofJob false for a run of simon's files, whose users expect the phases and cannot give
+   *     those files to {@code explain}
+   */
+  static void print(Run run, Result result, PrintWriter out, boolean ofJob) {
     Settings settings = run.settings();
     Outcome outcome = result.outcome();
     TextTable head = new TextTable("", "");
@@ -53,7 +59,16 @@ final class RunText {
       out.println();
       QueuedText.summary(result.queued()).forEach(out::println);
     }
+    if (!ofJob || PhaseText.addsAnything(result.phases())) {
+      out.println();
+      PhaseText.print(result.phases(), out);
+    }
     unplaced(outcome.unplaced(), out);
+    if (ofJob && !outcome.unplaced().isEmpty()) {
+      String first = nameOf(outcome.unplaced().get(0));
+      out.println();
+      out.println("To see why, give the same arguments to: gpusweep explain " + first);
+    }
   }
 
   private static String settings(Run run) {
@@ -127,8 +142,6 @@ final class RunText {
     if (shapes.size() > MAX_SHAPES) {
       out.println("and " + count(shapes.size() - MAX_SHAPES, "more shape"));
     }
-    out.println();
-    out.println("To see why, give the same arguments to: gpusweep explain " + nameOf(pods.get(0)));
   }
 
   private static String nameOf(Pod pod) {

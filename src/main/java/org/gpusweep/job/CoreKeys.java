@@ -1,13 +1,16 @@
 package org.gpusweep.job;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.fragmentation.TypicalPodSettings;
+import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Workload;
 import org.gpusweep.replay.Order;
 import org.gpusweep.replay.Population;
 import org.gpusweep.simulation.Keep;
 import org.gpusweep.simulation.ReplayMode;
 import org.gpusweep.simulation.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** The settings of every run. */
 final class CoreKeys {
@@ -112,11 +115,22 @@ final class CoreKeys {
     return !Population.of(settings.cluster(), settings.workload(), false).residents().isEmpty();
   }
 
+  /** A run's warnings are those of its inputs, so a policy file's join the cluster's. */
+  private static Cluster withWarnings(Cluster cluster, NamedPolicy.@Nullable Origin policyFile) {
+    if (policyFile == null || policyFile.warnings().isEmpty()) {
+      return cluster;
+    }
+    List<String> warnings = new ArrayList<>(cluster.warnings());
+    warnings.addAll(policyFile.warnings());
+    return new Cluster(cluster.nodes(), cluster.residents(), cluster.objects(), warnings);
+  }
+
   static Settings.Builder bind(Values values) {
     InputFile.ClusterContents cluster = values.contents(values.get(CLUSTER));
     Input<Workload> workload = values.find(WORKLOAD);
     return Settings.builder(
-            cluster.cluster(), workload == null ? cluster.unbound() : values.contents(workload))
+            withWarnings(cluster.cluster(), values.get(POLICY).origin()),
+            workload == null ? cluster.unbound() : values.contents(workload))
         .policy(values.get(POLICY).policy())
         .inflation(values.find(INFLATION))
         .seed(values.get(SEED))

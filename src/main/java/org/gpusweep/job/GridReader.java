@@ -36,8 +36,8 @@ final class GridReader {
   Grid read() {
     fields.forEach((name, given) -> Axis.checkName("", name, given));
     for (String name : Keys.under("")) {
-      if (name.equals(CoreKeys.POLICY.name()) && !fields.containsKey(name)) {
-        axes.add(new Axis(name, List.of(Map.of(name, NamedPolicy.DEFAULT)), Set.of()));
+      if (name.equals("policy")) {
+        axes.add(policies());
       } else if (fields.containsKey(name) && !name.equals("seed") && !name.equals("keep")) {
         axes.add(Axis.read(name, given(name), inputs));
       }
@@ -55,6 +55,16 @@ final class GridReader {
 
   private Given given(String name) {
     return fields.getOrDefault(name, job);
+  }
+
+  private Axis policies() {
+    List<NamedPolicy> policies = List.of(NamedPolicy.DEFAULT);
+    if (fields.containsKey("policy")) {
+      policies = Axis.policies(List.of(Axis.read("policy", given("policy"), inputs)));
+    }
+    List<Map<String, Object>> choices = new ArrayList<>();
+    NamedPolicy.distinct(policies).forEach(policy -> choices.add(Map.of("policy", policy)));
+    return new Axis("policy", choices, Set.of());
   }
 
   private List<Keep> keep() {

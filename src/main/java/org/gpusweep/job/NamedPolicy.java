@@ -1,24 +1,35 @@
 package org.gpusweep.job;
 
 import java.io.Serializable;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.gpusweep.input.Source;
 import org.gpusweep.plugin.Option;
 import org.gpusweep.plugin.PluginFactory;
 import org.gpusweep.policies.Policy;
 import org.gpusweep.policies.PolicyCheck;
 import org.gpusweep.policies.Registry;
+import org.gpusweep.simon.SchedulerConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A checked policy of a job.
  *
  * @param definition what it does, in canonical form; empty if its name alone says so
  * @param cells its swept weights, options and device, by column
+ * @param origin null unless it was read from a file
  */
-record NamedPolicy(Policy policy, String definition, Map<String, Object> cells)
+record NamedPolicy(
+    Policy policy, String definition, Map<String, Object> cells, @Nullable Origin origin)
     implements Serializable {
-  static final NamedPolicy DEFAULT = new NamedPolicy(Policy.of("fgd"), "", Map.of());
+  static final NamedPolicy DEFAULT = new NamedPolicy(Policy.of("fgd"), "", Map.of(), null);
+
+  /** A scheduler's configuration file, and what it asks for that is not modelled. */
+  record Origin(DistinctNames.File file, List<String> warnings) implements Serializable {}
 
   static NamedPolicy of(Policy policy, Map<String, Object> cells, Registry registry) {
     PolicyCheck.check(policy, registry);
@@ -26,7 +37,43 @@ record NamedPolicy(Policy policy, String definition, Map<String, Object> cells)
     boolean registered =
         registry.names().contains(policy.name())
             && definition.equals(definition(registry.policy(policy.name()), registry));
-    return new NamedPolicy(policy, registered ? "" : definition, cells);
+    return new NamedPolicy(policy, registered ? "" : definition, cells, null);
+  }
+
+  static NamedPolicy read(Source file, Registry registry) {
+    SchedulerConfig config = SchedulerConfig.read(file, registry);
+    Policy policy = config.policy();
+    PolicyCheck.check(policy, registry);
+    Origin origin =
+        new Origin(new DistinctNames.File(file.location(), policy.name()), config.warnings());
+    return new NamedPolicy(policy, definition(policy, registry), Map.of(), origin);
+  }
+
+  /** The same policies, with those from files renamed where their names clash. */
+  static List<NamedPolicy> distinct(List<NamedPolicy> policies) {
+    Set<String> taken = new HashSet<>();
+    Set<DistinctNames.File> found = new LinkedHashSet<>();
+    for (NamedPolicy named : policies) {
+      if (named.origin == null) {
+        taken.add(named.policy.name());
+      } else {
+        found.add(named.origin.file());
+      }
+    }
+    List<DistinctNames.File> files = List.copyOf(found);
+    List<String> names = DistinctNames.of(files, taken);
+    return policies.stream()
+        .map(
+            each ->
+                each.origin == null
+                    ? each
+                    : each.named(names.get(files.indexOf(each.origin.file()))))
+        .toList();
+  }
+
+  private NamedPolicy named(String name) {
+    return new NamedPolicy(
+        new Policy(name, policy.scores(), policy.device()), definition, cells, origin);
   }
 
   private static String definition(Policy policy, Registry registry) {

@@ -3,6 +3,7 @@ package org.gpusweep.job;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.gpusweep.input.Source;
 import org.gpusweep.policies.Policy;
 import org.gpusweep.policies.Registry;
 
@@ -15,7 +16,15 @@ record PolicyType() implements Type<NamedPolicy> {
       return new CustomPolicy(given, inputs).read();
     }
     Registry registry = inputs.registry();
-    return List.of(NamedPolicy.of(registry.policy(given.text()), Map.of(), registry));
+    String text = given.text();
+    if (!registry.names().contains(text) && (text.matches(".*[./*].*") || isFile(given.source()))) {
+      return given.sources().stream().map(file -> NamedPolicy.read(file, registry)).toList();
+    }
+    return List.of(NamedPolicy.of(registry.policy(text), Map.of(), registry));
+  }
+
+  private static boolean isFile(Source source) {
+    return source.exists() && !source.isFolder();
   }
 
   @Override

@@ -45,6 +45,7 @@ class GridTest {
     assertThat(grid.size()).isOne();
     assertThat(settings)
         .usingRecursiveComparison()
+        .ignoringFields("queue")
         .isEqualTo(Settings.builder(settings.cluster(), settings.workload()).build());
     assertThat(columns(grid)).containsExactly("cluster", "workload", "policy", "inflation", "seed");
     assertThat(columns(grid).stream().map(grid.run(0)::cell))
@@ -132,6 +133,37 @@ class GridTest {
   }
 
   @Test
+  void schedulerConfigurationsArePoliciesNamedByTheirFiles() {
+    String config =
+        """
+        apiVersion: kubescheduler.config.k8s.io/v1
+        kind: KubeSchedulerConfiguration
+        percentageOfNodesToScore: 50
+        profiles:
+          - plugins: {score: {disabled: [{name: '*'}], enabled: [{name: BestFitScore, weight: 3}]}}
+        """;
+    List.of("a/own.yaml", "b/own.yaml", "b/fgd.yaml").forEach(name -> jobs.write(name, config));
+    Grid grid = jobs.grid("policy: [fgd, a/own.yaml, b/*.yaml]");
+    Settings settings = grid.run(1).settings();
+
+    assertThat(grid.policyNames()).containsExactly("fgd", "a/own", "fgd.yaml", "b/own");
+    assertThat(settings.policy().scores())
+        .containsExactly(new Policy.Score("best-fit", 3, Map.of()));
+    assertThat(settings.cluster().warnings()).anyMatch(text -> text.contains("percentageOfNodes"));
+    assertThat(grid.run(0).settings().cluster().warnings()).isEmpty();
+  }
+
+  @Test
+  void appsAreAPlainListUnlessTheyAreAListOfLists() {
+    jobs.write("web.csv", Jobs.PODS.replaceAll("\n(?=.)", "\nweb-"));
+    jobs.write("db.csv", Jobs.PODS.replaceAll("\n(?=.)", "\ndb-"));
+
+    assertThat(cells(jobs.grid("apps: [web.csv, db.csv]"), "apps")).containsExactly("web+db");
+    assertThat(cells(jobs.grid("apps: [[], [web.csv], [db.csv, web.csv]]"), "apps"))
+        .containsExactly("none", "web", "db+web");
+  }
+
+  @Test
   void keepIsAPlainList() {
     Grid grid = jobs.grid("keep: [placements, nodes]");
 
@@ -190,6 +222,8 @@ class GridTest {
         "",
         "inflation: [none, 1.30]\nseed: [3..5, 9]\nkeep: nodes\norder: [given]",
         "typical_pods: {threshold: [60, 95], step: 2}",
+        "deschedule: [none, {policy: cos-sim, ratio: [0.1, 0.2]}]\napps: [[], [pods.csv]]",
+        "queue: [fifo, any-fit]\nmax_duration: 2h\nstartup: {create_time: [0, exponential(1m)]}",
         "typical_pods: [none, {threshold: [60, 70]}, {cpu_pods: false}]",
         "policy: [best-fit, {name: '010', scores: {fgd: {weight: [1, 2]}}, device: worst}]"
       })
@@ -222,6 +256,9 @@ class GridTest {
         .containsExactly(
             "repack has no effect without pods that are already on the cluster",
             "keep: stages has no effect without replay: queued");
+    assertThat(jobs.grid("queue: fifo").warnings())
+        .containsExactly("queue has no effect without replay: queued");
+    assertThat(jobs.grid("queue: fifo\nreplay: [fill, queued]").warnings()).isEmpty();
     assertThat(jobs.grid("repack: false").warnings()).isEmpty();
   }
 
