@@ -259,7 +259,8 @@ class QueueTest {
   void aStreamWithoutALengthIsMadeLongEnoughToSettle() {
     List<Pod> pods = new ArrayList<>(List.of(pod("long", 1, 0, 100_000)));
     IntStream.range(0, 99).forEach(i -> pods.add(pod("p" + i, 1, 0, 1)));
-    Result result = run(settings(nodes(256, 256), PLAIN, pods).inflation(0.5), Set.of());
+    Result result =
+        run(settings(nodes(64, 64, 64, 64, 64, 64, 64, 64), PLAIN, pods).inflation(0.5), Set.of());
     assertThat(result.outcome().podsArrived()).isEqualTo(200_000);
     assertThat(result.warnings()).isEmpty();
     assertThat(queued(result).means().allocatedPct()).isCloseTo(50, within(4.0));
