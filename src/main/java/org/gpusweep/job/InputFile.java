@@ -3,7 +3,9 @@ package org.gpusweep.job;
 import java.io.Serializable;
 import java.util.List;
 import org.gpusweep.input.Source;
+import org.gpusweep.kube.Manifests;
 import org.gpusweep.model.Cluster;
+import org.gpusweep.model.Node;
 import org.gpusweep.model.Workload;
 import org.gpusweep.trace.Traces;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,8 @@ final class InputFile {
   private final String release;
   private @Nullable ClusterContents cluster;
   private @Nullable Workload trace;
+  private @Nullable Manifests manifests;
+  private boolean examined;
 
   /** A cluster, and the pods in its files that have no node yet. */
   record ClusterContents(Cluster cluster, Workload unbound) implements Serializable {}
@@ -42,21 +46,45 @@ final class InputFile {
   }
 
   String digest() {
-    return source.digest();
+    Manifests objects = manifests();
+    return objects == null ? source.digest() : objects.digest();
   }
 
   ClusterContents asCluster() {
     if (cluster == null) {
-      cluster = new ClusterContents(Traces.cluster(source), Workload.of(List.of()));
+      Manifests objects = manifests();
+      cluster =
+          objects == null
+              ? new ClusterContents(Traces.cluster(source), Workload.of(List.of()))
+              : new ClusterContents(objects.cluster(), objects.unbound());
     }
     return cluster;
   }
 
   /** Its pods, as they would be created on that cluster. */
   Workload asWorkload(InputFile clusterFile) {
+    Manifests objects = manifests();
+    if (objects != null) {
+      return objects.workloadBeside(clusterFile.asCluster().cluster(), clusterFile.manifests());
+    }
     if (trace == null) {
       trace = Traces.workload(source);
     }
     return trace;
+  }
+
+  /** Its nodes, of which manifests may hold none. */
+  List<Node> nodes() {
+    Manifests objects = manifests();
+    return objects == null ? asCluster().cluster().nodes() : objects.nodes();
+  }
+
+  /** Null for a trace. */
+  private @Nullable Manifests manifests() {
+    if (!examined && Manifests.recognises(source)) {
+      manifests = release.isEmpty() ? Manifests.read(source) : Manifests.read(source, release);
+    }
+    examined = true;
+    return manifests;
   }
 }
