@@ -1,5 +1,6 @@
 package org.gpusweep.queued;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.gpusweep.model.InputException;
@@ -57,8 +58,10 @@ public final class QueuedReplay {
     if (load == null) {
       arrivals = new TraceArrivals(catalog, new Durations(settings.load()), draws);
     } else {
-      double offered =
-          checkStream(settings, pods, scenario.residents(), scenario.baseCapacityMilli(), load);
+      // Residents that a what-if displaced still count, so that the stream stays the same.
+      List<Pod> residents = new ArrayList<>(scenario.residents());
+      scenario.daemons().stream().filter(Pod::isOrdinary).forEach(residents::add);
+      double offered = checkStream(settings, pods, residents, scenario.baseCapacityMilli(), load);
       PoissonArrivals poisson = new PoissonArrivals(settings.load(), catalog, offered, seed);
       String warning = poisson.warningIfUnsettled();
       if (!warning.isEmpty()) {

@@ -1,6 +1,7 @@
 package org.gpusweep.simulation;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import org.gpusweep.filters.DaemonPods;
@@ -104,6 +105,8 @@ public final class Simulator {
             .apply(Scenario.draw(settings.cluster(), pods, settings.order(), inflation, random));
     List<Pod> daemons = new ArrayList<>(drawn.daemons());
     daemons.addAll(DaemonPods.missing(objects, drawn.nodes()));
+    // The pods that a what-if displaced find their nodes after the DaemonSet pods.
+    daemons.sort(Comparator.comparing(Pod::isOrdinary));
     Scenario whole =
         new Scenario(
             drawn.nodes(),
