@@ -33,3 +33,13 @@ measure() {
   # shellcheck disable=SC2034
   cpu_s=$(awk "BEGIN { print $user + $system }") peak_mb=$((peak_kb / 1024))
 }
+
+# The folder that `gpusweep data fetch openb` fills.
+openb_folder() {
+  local folder=${GPUSWEEP_DATA:-${XDG_CACHE_HOME:-$HOME/.cache}/gpusweep}/openb
+  if [ ! -d "$folder" ]; then
+    echo "$folder is missing; run: gpusweep data fetch openb" >&2
+    return 1
+  fi
+  echo "$folder"
+}

@@ -7,6 +7,7 @@ import java.util.Locale;
 @Internal
 public final class Suggestions {
   private static final int MAX_SHOWN = 80;
+  private static final int MAX_LISTED = 40;
 
   private Suggestions() {}
 
@@ -26,8 +27,11 @@ public final class Suggestions {
     if (known.isEmpty()) {
       return message + "; there are none";
     }
-    return least <= Math.max(2, nearest.length() / 2)
-        ? message + "; did you mean '" + nearest + "'?"
+    if (least <= Math.max(2, nearest.length() / 2)) {
+      return message + "; did you mean '" + nearest + "'?";
+    }
+    return known.size() > MAX_LISTED
+        ? message
         : message + "; choose from " + String.join(", ", known);
   }
 

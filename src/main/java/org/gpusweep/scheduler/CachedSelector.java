@@ -1,51 +1,36 @@
 package org.gpusweep.scheduler;
 
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.gpusweep.model.Pod;
-import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Filter;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the decisions of {@link PlainSelector} from a table of scores for each shape, so that an
  * arrival costs only the nodes that changed since its shape last came.
  */
 final class CachedSelector implements Selector {
-  private final NodeStates states;
   private final Scores scores;
   private final FilterCache filters;
   private final Awards awards;
-  private final long maxTables;
-
-  /** By shape, or by {@link Restricted} shape; the least recently used comes first. */
-  private final Map<Object, ScoreTable> tables = new LinkedHashMap<>(256, 0.5f, true);
-
+  private final TableCache tables;
   private final List<Filter.Check> checks = new ArrayList<>();
   private final NodeSet passing;
   private final long[] totals;
-  private final int[] firstEmpty;
-
-  private record Restricted(PodShape shape, NodeSet allowed) {}
 
   CachedSelector(NodeStates states, Profile profile, Awards awards, long maxBytes) {
-    this.states = states;
     this.awards = awards;
     scores = new Scores(profile.scores());
     filters = new FilterCache(profile.filters(), states.size());
-    maxTables = Math.max(1, maxBytes / ScoreTable.bytes(states, scores));
+    tables = new TableCache(states, scores, maxBytes);
     passing = new NodeSet(states.size());
     totals = new long[states.size()];
-    firstEmpty = new int[states.types()];
   }
 
   @Override
   public int select(Pod pod) {
     checks.clear();
-    ScoreTable table = table(pod.shape(), filters.allowed(pod, checks));
+    ScoreTable table = tables.current(pod.shape(), filters.allowed(pod, checks));
     int best = table.best();
     if (best < 0) {
       return -1;
@@ -55,25 +40,6 @@ final class CachedSelector implements Selector {
     }
     boolean totalsStand = scores.uncached.length == 0 && scores.rescaled.length == 0;
     return totalsStand && Checks.pass(checks, best) ? best : bestPassing(pod, table);
-  }
-
-  private ScoreTable table(PodShape shape, @Nullable NodeSet allowed) {
-    Object key = allowed == null ? shape : new Restricted(shape, allowed);
-    ScoreTable table = tables.get(key);
-    if (table != null) {
-      table.refresh(shape, allowed);
-      return table;
-    }
-    if (tables.size() < maxTables) {
-      table = new ScoreTable(states, scores);
-    } else {
-      Iterator<ScoreTable> leastRecent = tables.values().iterator();
-      table = leastRecent.next();
-      leastRecent.remove();
-    }
-    table.fill(shape, allowed, firstEmpty);
-    tables.put(key, table);
-    return table;
   }
 
   /** Points are never negative, so only an awarded node can beat the best cached one. */

@@ -1,0 +1,33 @@
+package org.gpusweep.testing;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.gpusweep.input.Source;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.Workload;
+import org.gpusweep.simulation.Settings;
+import org.gpusweep.trace.Traces;
+
+/** The files of the openb trace in one folder. */
+public record OpenbTrace(Path folder) {
+  public static final List<String> VARIANTS =
+      List.of(
+          ("default cpu050 cpu100 cpu200 cpu250 gpushare40 gpushare60 gpushare80 gpushare100"
+                  + " gpuspec10 gpuspec20 gpuspec25 gpuspec33"
+                  + " multigpu20 multigpu30 multigpu40 multigpu50")
+              .split(" "));
+
+  /** The {@code gpu} or the {@code all} list of nodes. */
+  public Cluster nodes(String list) {
+    return Traces.cluster(Source.of(folder.resolve("openb_node_list_" + list + "_node.csv")));
+  }
+
+  public Workload pods(String variant) {
+    return Traces.workload(Source.of(folder.resolve("openb_pod_list_" + variant + ".csv")));
+  }
+
+  /** The paper's setting for one variant. */
+  public Settings.Builder paper(String variant) {
+    return Settings.builder(nodes("gpu"), pods(variant)).inflation(1.3);
+  }
+}
