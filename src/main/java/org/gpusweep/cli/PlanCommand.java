@@ -1,14 +1,128 @@
 package org.gpusweep.cli;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.gpusweep.input.Source;
+import org.gpusweep.job.Grid;
+import org.gpusweep.job.Job;
 import org.gpusweep.model.InputException;
+import org.gpusweep.plan.Plan;
+import org.gpusweep.plan.Planner;
+import org.gpusweep.replay.WhatIf;
+import org.gpusweep.simulation.Settings;
+import org.gpusweep.simulation.Simulator;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** The {@code plan} command. */
-@Command(name = "plan", description = "Find how many added nodes a workload needs.")
+@Command(
+    name = "plan",
+    description = "Find how many added nodes a workload needs, for each policy.")
 final class PlanCommand implements Callable<Integer> {
+  private static final long PROGRESS_EVERY_NS = TimeUnit.SECONDS.toNanos(5);
+  private static final String NO_NODE = "plan needs the node to add: give --node FILE";
+
+  private enum Format {
+    TABLE,
+    CSV
+  }
+
+  @Option(
+      names = "--node",
+      paramLabel = "FILE",
+      split = ",",
+      description =
+          "The node to add, as CSV or a Kubernetes Node; several are compared. Default: the job's"
+              + " add_nodes.template.")
+  private List<String> nodeFiles = new ArrayList<>();
+
+  @Option(
+      names = "--share",
+      paramLabel = "SHARE",
+      description = "The share of seeds in which every pod must be placed. Default: 0.95.")
+  private double share = 0.95;
+
+  @Option(
+      names = "--max-nodes",
+      paramLabel = "N",
+      description =
+          "The most added nodes to try. Default: twice the cluster with its lower bound, and at"
+              + " least 1000.")
+  private @Nullable Integer maxNodes;
+
+  @Option(names = "--format", paramLabel = "table|csv", description = "Default: table.")
+  private Format format = Format.TABLE;
+
+  @Mixin private Console console;
+  @Mixin private JobArguments job;
+
+  private long lastProgressNs;
+
   @Override
   public Integer call() {
-    throw new InputException("plan is not available");
+    if (!(share > 0 && share <= 1)) {
+      throw new InputException(
+          "--share: expected above 0 and at most 1, such as 0.95, not " + share);
+    }
+    if (maxNodes != null && (maxNodes < 0 || maxNodes > WhatIf.MAX_ADDED)) {
+      throw new InputException(
+          "--max-nodes: expected 0 to " + WhatIf.MAX_ADDED + ", not " + maxNodes);
+    }
+    Grid grid = job.grid(withTemplate(job.job()));
+    Simulator simulator = new Simulator(job.registry());
+    OptionalInt max = maxNodes == null ? OptionalInt.empty() : OptionalInt.of(maxNodes);
+    PlanText text = new PlanText(grid, share);
+    Set<String> warned = new HashSet<>();
+    lastProgressNs = System.nanoTime();
+    for (int first = 0; first < grid.size(); first += grid.seedCount()) {
+      List<Settings> seeds = new ArrayList<>();
+      for (int seed = 0; seed < grid.seedCount(); seed++) {
+        seeds.add(grid.run(first + seed).settings());
+      }
+      if (seeds.get(0).whatIf().template() == null) {
+        throw new InputException(NO_NODE);
+      }
+      String setting = text.describe(grid.run(first));
+      Plan plan = Planner.plan(simulator, seeds, share, max, count -> progress(setting, count));
+      plan.warnings().stream().filter(warned::add).forEach(console::warn);
+      text.add(grid.run(first), plan);
+    }
+    if (format == Format.CSV) {
+      text.printCsv(console.out());
+    } else {
+      text.printTable(console.out());
+    }
+    return Main.DONE;
+  }
+
+  /** The job with the template of {@code --node}, and without a sweep of counts. */
+  private Job withTemplate(Job given) {
+    if (nodeFiles.isEmpty()) {
+      if (!given.has("add_nodes")) {
+        throw new InputException(NO_NODE);
+      }
+      return given.with("add_nodes.count", "1");
+    }
+    for (String file : nodeFiles) {
+      Source.of("").glob(file); // Reports a missing file without naming a setting.
+    }
+    if (given.has("add_nodes")) {
+      console.warn("--node takes the place of the job's add_nodes");
+    }
+    return given.with("add_nodes", "none").with("add_nodes.template", String.join(",", nodeFiles));
+  }
+
+  private void progress(String setting, int count) {
+    if (System.nanoTime() - lastProgressNs > PROGRESS_EVERY_NS) {
+      lastProgressNs = System.nanoTime();
+      console.err().println(Console.oneLine(setting + ": trying " + count + " added nodes"));
+    }
   }
 }

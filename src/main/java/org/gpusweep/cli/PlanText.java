@@ -1,0 +1,142 @@
+package org.gpusweep.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.gpusweep.job.Grid;
+import org.gpusweep.job.Run;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeType;
+import org.gpusweep.plan.Plan;
+import org.gpusweep.plan.Planner;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code plan} prints: a row for each policy and each setting of the other axes. */
+final class PlanText {
+  private final int seeds;
+  private final int seedsNeeded;
+
+  /** The policy, and the other columns whose values differ. */
+  private final List<String> columns = new ArrayList<>();
+
+  /** The policies of one setting stand together, since they are what is compared. */
+  private final Map<List<String>, List<Row>> rowsBySetting = new LinkedHashMap<>();
+
+  private record Row(Run run, NodeType added, Plan plan) {}
+
+  PlanText(Grid grid, double share) {
+    seeds = grid.seedCount();
+    seedsNeeded = Planner.seedsNeeded(share, seeds);
+    for (Grid.Column column : grid.columns()) {
+      long values =
+          IntStream.range(0, grid.size() / seeds)
+              .mapToObj(setting -> grid.run(setting * seeds).cell(column.name()))
+              .distinct()
+              .count();
+      if (values > 1 && !column.ofPolicy() && !column.name().equals("policy")) {
+        columns.add(column.name());
+      }
+    }
+    columns.add("policy");
+  }
+
+  void add(Run run, Plan plan) {
+    Node template = Objects.requireNonNull(run.settings().whatIf().template());
+    List<String> setting =
+        columns.subList(0, columns.size() - 1).stream().map(name -> cell(run, name)).toList();
+    rowsBySetting
+        .computeIfAbsent(setting, same -> new ArrayList<>())
+        .add(new Row(run, template.type(), plan));
+  }
+
+  private List<Row> rows() {
+    return rowsBySetting.values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Such as {@code inflation=1.3, fgd}. */
+  String describe(Run run) {
+    return columns.stream()
+        .map(name -> (name.equals("policy") ? "" : name + "=") + cell(run, name))
+        .collect(joining(", "));
+  }
+
+  void printCsv(PrintWriter out) {
+    CsvPrinter csv = new CsvPrinter(out);
+    List<String> header = new ArrayList<>(columns);
+    header.addAll(
+        List.of(
+            "added_nodes", "added_gpus", "lower_bound_nodes", "seeds_placed", "seeds", "reason"));
+    csv.row(header);
+    for (Row row : rows()) {
+      Plan plan = row.plan();
+      List<@Nullable Object> cells = new ArrayList<>();
+      columns.forEach(name -> cells.add(row.run().cell(name)));
+      cells.addAll(
+          Arrays.asList(
+              times(plan.addedNodes(), 1),
+              times(plan.addedNodes(), row.added().gpuCount()),
+              times(plan.lowerBound(), 1),
+              plan.addedNodes().isPresent() ? plan.seedsPlaced() : null,
+              seeds,
+              plan.reason()));
+      csv.row(cells);
+    }
+  }
+
+  void printTable(PrintWriter out) {
+    out.println(
+        "The fewest added nodes with which every pod is placed"
+            + (seeds == 1
+                ? ", for one seed (--seed 1..20 tries more):"
+                : " in at least " + seedsNeeded + " of " + seeds + " seeds:"));
+    out.println();
+    List<String> header = new ArrayList<>(columns);
+    header.addAll(List.of("added nodes", "added GPUs", "seeds placed", "lower bound"));
+    TextTable table = new TextTable(header);
+    Map<String, List<String>> settingsByReason = new LinkedHashMap<>();
+    for (Row row : rows()) {
+      Plan plan = row.plan();
+      List<Object> cells = new ArrayList<>();
+      columns.forEach(name -> cells.add(cell(row.run(), name)));
+      cells.add(Objects.toString(times(plan.addedNodes(), 1), "-"));
+      cells.add(Objects.toString(times(plan.addedNodes(), row.added().gpuCount()), "-"));
+      cells.add(plan.addedNodes().isPresent() ? plan.seedsPlaced() : "-");
+      cells.add(Objects.toString(times(plan.lowerBound(), 1), "-"));
+      table.row(cells);
+      if (plan.addedNodes().isEmpty()) {
+        String start =
+            plan.lowerBound().isEmpty() ? "No number of such nodes would do" : "No count was found";
+        settingsByReason
+            .computeIfAbsent(start + "\n" + plan.reason(), reason -> new ArrayList<>())
+            .add(describe(row.run()));
+      }
+    }
+    table.print(out);
+    settingsByReason.forEach(
+        (reason, settings) -> {
+          String scope =
+              settings.size() == rows().size() ? "" : " (" + String.join("; ", settings) + ")";
+          int split = reason.indexOf('\n');
+          out.println();
+          out.println(
+              Console.oneLine(
+                  reason.substring(0, split) + scope + ": " + reason.substring(split + 1)));
+        });
+  }
+
+  private static String cell(Run run, String column) {
+    return Objects.toString(run.cell(column), "none");
+  }
+
+  private static @Nullable Long times(OptionalInt count, long factor) {
+    return count.isPresent() ? count.getAsInt() * factor : null;
+  }
+}

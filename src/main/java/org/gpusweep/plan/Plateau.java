@@ -1,0 +1,60 @@
+package org.gpusweep.plan;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.gpusweep.replay.Event;
+import org.gpusweep.replay.Observer;
+import org.gpusweep.simulation.Keep;
+import org.gpusweep.simulation.Result;
+
+/**
+ * Finds the count beyond which added nodes stay empty while some pod still has no place. Equal
+ * empty nodes get equal scores and the first of them wins, so further ones change nothing. That
+ * fails for a policy that draws lots or counts nodes, so it is believed only if the run with one
+ * spare node and the run with the most make the very same decisions.
+ */
+final class Plateau {
+  private Plateau() {}
+
+  /** The bound, tightened if this seed has such a count below {@code maxAdded}. */
+  static Bound tighten(Trial trial, Bound bound, int maxAdded) {
+    if (!bound.allows(maxAdded) || trial.placesEveryPod(maxAdded)) {
+      return bound;
+    }
+    Result most = trial.run(maxAdded, Set.of(Keep.PLACEMENTS, Keep.NODES), Observer.NONE);
+    Set<String> used = new HashSet<>();
+    most.events().stream().filter(e -> e.pod().isOrdinary()).forEach(e -> used.add(e.node()));
+    int existing = most.nodes().size() - maxAdded;
+    int needed = maxAdded;
+    while (needed > 0 && !used.contains(most.nodes().get(existing + needed - 1).node().name())) {
+      needed--;
+    }
+    if (needed + 1 >= maxAdded) {
+      return bound;
+    }
+    Result spare = trial.run(needed + 1, Set.of(Keep.PLACEMENTS), Observer.NONE);
+    Optional<Event> unplaced = Trial.unplacedIn(spare).stream().findFirst();
+    if (unplaced.isEmpty() || !decisions(spare).equals(decisions(most))) {
+      return bound;
+    }
+    String reason =
+        ("this policy uses no more than " + needed + " new nodes, and with seed ")
+            + (trial.settings().seed() + " still leaves pod ")
+            + (Obstacles.nameOf(unplaced.get().pod()) + " unplaced: " + unplaced.get().reason());
+    return new Bound(bound.least(), needed, reason);
+  }
+
+  /** Leaves out clones, whose number grows with the cluster, and each node's own pods. */
+  private static List<Object> decisions(Result result) {
+    List<Object> decisions = new ArrayList<>();
+    for (Event event : result.events()) {
+      if (event.pod().isOrdinary() && !Trial.isProbe(event.phase())) {
+        decisions.add(List.of(event.kind(), event.pod().name(), event.node(), event.devices()));
+      }
+    }
+    return decisions;
+  }
+}
