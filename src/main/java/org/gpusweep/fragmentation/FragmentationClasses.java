@@ -22,12 +22,6 @@ public record FragmentationClasses(
   public static final FragmentationClasses ZERO = new FragmentationClasses(0, 0, 0, 0, 0, 0, 0);
 
   public static FragmentationClasses of(List<TypicalPod> typicalPods, NodeState node) {
-    return of(typicalPods, node, node.freeCpuMilli());
-  }
-
-  /** The classes of the node's devices, were it to have this much CPU free. */
-  public static FragmentationClasses of(
-      List<TypicalPod> typicalPods, NodeState node, long freeCpuMilli) {
     int idle = node.idleMilli();
     if (idle == 0) {
       return ZERO;
@@ -42,7 +36,7 @@ public record FragmentationClasses(
     for (TypicalPod typical : typicalPods) {
       PodShape pod = typical.shape();
       double p = typical.probability();
-      boolean hasCpu = pod.cpuMilli() <= freeCpuMilli;
+      boolean hasCpu = pod.cpuMilli() <= node.freeCpuMilli();
       if (pod.gpuCount() == 0) {
         xl += hasCpu ? p * idle : 0;
         xr += hasCpu ? 0 : p * idle;
@@ -78,7 +72,7 @@ public record FragmentationClasses(
         noAccess + other.noAccess);
   }
 
-  private static int freeOnDevicesBelow(NodeState node, int milli) {
+  static int freeOnDevicesBelow(NodeState node, int milli) {
     int sum = 0;
     for (int i = 0; i < node.partlyUsedGpus(); i++) {
       int free = node.partlyUsedFreeMilli(i);

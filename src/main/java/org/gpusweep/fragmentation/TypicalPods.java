@@ -60,19 +60,22 @@ public final class TypicalPods {
     return List.copyOf(typical);
   }
 
+  /** A shape with the pod's GPU request, that much CPU and nothing else. */
+  static PodShape gpusOf(PodShape pod, long cpuMilli) {
+    return PodShape.builder(cpuMilli, 0)
+        .gpus(pod.gpuCount(), pod.gpuMilli())
+        .gpuSpec(pod.gpuSpec())
+        .gpuResource(pod.gpuResource())
+        .build();
+  }
+
   private static Map<PodShape, Double> weigh(
       Map<PodShape, Integer> mix, TypicalPodSettings settings) {
     Map<PodShape, Double> weights = new LinkedHashMap<>();
     mix.forEach(
         (shape, count) -> {
           if (shape.gpuCount() > 0 || settings.cpuPods()) {
-            PodShape group =
-                PodShape.builder(shape.scoredCpuMilli(), 0)
-                    .gpus(shape.gpuCount(), shape.gpuMilli())
-                    .gpuSpec(shape.gpuSpec())
-                    .gpuResource(shape.gpuResource())
-                    .build();
-            weights.merge(group, (double) count, Double::sum);
+            weights.merge(gpusOf(shape, shape.scoredCpuMilli()), (double) count, Double::sum);
           }
         });
     weights.replaceAll(

@@ -2,11 +2,9 @@ package org.gpusweep.policies;
 
 import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
-import java.util.List;
+import org.gpusweep.fragmentation.ExactFragmentation;
 import org.gpusweep.fragmentation.Fragmentation;
-import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.fragmentation.LossTable;
-import org.gpusweep.fragmentation.TypicalPod;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Options;
@@ -32,10 +30,12 @@ final class Fgd extends BuiltIn {
 
   @Override
   public Plugin create(Options options, PluginContext context) {
-    return new Scorer(new Fragmentation(context.typicalPods()));
+    return new Scorer(
+        new Fragmentation(context.typicalPods()), new ExactFragmentation(context.typicalPods()));
   }
 
-  private record Scorer(Fragmentation fragmentation) implements ScorePlugin {
+  private record Scorer(Fragmentation fragmentation, ExactFragmentation exact)
+      implements ScorePlugin {
     private static final int NO_CHANGE = 50;
 
     @Override
@@ -96,11 +96,8 @@ final class Fgd extends BuiltIn {
     }
 
     private int exactly(PodShape pod, NodeState node, int... devices) {
-      List<TypicalPod> typical = fragmentation.typicalPods();
-      NodeState after = node.with(pod, devices);
-      return Sigmoid.of(
-          FragmentationClasses.of(typical, node).fragmentedMilli()
-              - FragmentationClasses.of(typical, after, cpuAfter(pod, node)).fragmentedMilli());
+      double before = exact.of(node, node.freeCpuMilli());
+      return Sigmoid.of(before - exact.of(node.with(pod, devices), cpuAfter(pod, node)));
     }
 
     private static long cpuAfter(PodShape pod, NodeState node) {

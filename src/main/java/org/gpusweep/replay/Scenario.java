@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes by rank
  * @param residents pods that stay where they are
- * @param daemons unbound DaemonSet and static pods, which go before the arrivals
+ * @param daemons what goes before the arrivals: unbound DaemonSet and static pods, then the pods
+ *     that a what-if displaced
  * @param arrivals the workload in arrival order, after inflation
  * @param originals all ordinary pods before inflation, sorted by name
  * @param baseCapacityMilli the GPU capacity before any node is added or removed

@@ -37,7 +37,7 @@ class FragmentationTest {
   /** The largest mix makes neighbouring CPU levels share their rows. */
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 40, 4000})
-  void theFastFormEqualsTheDefinition(int shapes) {
+  void theFastFormsEqualTheDefinition(int shapes) {
     Random random = new Random(shapes);
     List<TypicalPod> typical = new ArrayList<>();
     for (int i = 0; i < shapes; i++) {
@@ -50,11 +50,13 @@ class FragmentationTest {
       typical.add(new TypicalPod(shape, 1.0 / shapes));
     }
     Fragmentation fast = new Fragmentation(typical);
+    ExactFragmentation exact = new ExactFragmentation(typical);
     for (var node : RandomInputs.cluster(random, 40).nodes()) {
       NodeState state = NodeState.empty(node.type());
       for (int step = 0; step < 20; step++) {
-        assertThat(fast.of(state))
-            .isCloseTo(FragmentationClasses.of(typical, state).fragmentedMilli(), within(1e-7));
+        double defined = FragmentationClasses.of(typical, state).fragmentedMilli();
+        assertThat(fast.of(state)).isCloseTo(defined, within(1e-7));
+        assertThat(exact.of(state, state.freeCpuMilli())).isEqualTo(defined);
         state = RandomInputs.withAnotherPod(random, state);
       }
     }
