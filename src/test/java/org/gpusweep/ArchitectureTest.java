@@ -1,0 +1,135 @@
+package org.gpusweep;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.gpusweep.model.Internal;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  /** A package imports only those before it. */
+  private static final List<String> LAYERS =
+      List.of(
+          "model",
+          "fragmentation",
+          "plugin",
+          "topology",
+          "policies",
+          "filters",
+          "scheduler",
+          "replay",
+          "phases",
+          "queued",
+          "simulation",
+          "plan",
+          "input",
+          "trace",
+          "data",
+          "kube",
+          "simon",
+          "job",
+          "results",
+          "sweep",
+          "report",
+          "cli");
+
+  private static final Set<String> OFFERED = Set.of("model", "fragmentation", "plugin");
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("test-classes"))
+          .importPackages("org.gpusweep");
+
+  @Test
+  void everyClassIsInALayer() {
+    classes().should().resideInAnyPackage(packages(LAYERS)).check(PRODUCT);
+  }
+
+  @Test
+  void aPackageImportsOnlyThoseBeforeIt() {
+    for (int i = 0; i < LAYERS.size() - 1; i++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages(LAYERS.subList(i, i + 1)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(packages(LAYERS.subList(i + 1, LAYERS.size())))
+          .check(PRODUCT);
+    }
+  }
+
+  @Test
+  void theEngineNeedsOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAnyPackage(packages(LAYERS.subList(0, LAYERS.indexOf("input"))))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("java..", "org.gpusweep..", "org.jspecify..")
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"org.apache.spark.., sweep", "io.fabric8.., kube", "picocli.., cli"})
+  void aLibraryStaysInOnePackage(String library, String layer) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(packages(List.of(layer)))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theSchedulerKnowsNoConcretePlugin() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(List.of("scheduler")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(List.of("policies", "filters")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noStaticFieldCanBeReassignedSinceTasksShareAJvm() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .doNotHaveModifier(JavaModifier.SYNTHETIC)
+        .should()
+        .beFinal()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageOutsideTheOfferedApiIsMarkedInternal() {
+    List<String> unmarked = new ArrayList<>();
+    for (JavaClass type : PRODUCT) {
+      String name = type.getPackageName().substring("org.gpusweep.".length());
+      if (!OFFERED.contains(name) && !type.getPackage().isAnnotatedWith(Internal.class)) {
+        unmarked.add(name);
+      }
+    }
+    assertThat(unmarked).isEmpty();
+  }
+
+  private static String[] packages(List<String> layers) {
+    return layers.stream().map(layer -> "org.gpusweep." + layer + "..").toArray(String[]::new);
+  }
+}
