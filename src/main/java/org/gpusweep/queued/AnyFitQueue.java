@@ -28,6 +28,7 @@ final class AnyFitQueue implements WaitingPods {
   private final @Nullable Line[] podLines;
   private final Map<GangAsk, Line> gangLines = new LinkedHashMap<>();
   private final LineIndex index;
+  private final GangRoom gangRoom;
   private final Set<Line> gangs = new LinkedHashSet<>();
   private final Set<Line> coupled = new LinkedHashSet<>();
   private final List<Line> failed = new ArrayList<>();
@@ -50,6 +51,7 @@ final class AnyFitQueue implements WaitingPods {
             .toList();
     podLines = new Line[asks.size()];
     index = new LineIndex(asks);
+    gangRoom = new GangRoom(scheduler);
     vacant = new boolean[scheduler.nodes().size()];
   }
 
@@ -71,6 +73,7 @@ final class AnyFitQueue implements WaitingPods {
 
   @Override
   public void freed(int node) {
+    gangRoom.freed(node);
     if (!vacant[node]) {
       vacant[node] = true;
       vacancies.add(new Vacancy(node, Long.MIN_VALUE));
@@ -81,11 +84,11 @@ final class AnyFitQueue implements WaitingPods {
   public void serve(Predicate<Request> binder) {
     if (!vacancies.isEmpty()) {
       wakeIf(coupled, line -> true);
-      wakeIf(gangs, this::couldUseVacancy);
+      wakeIf(gangs, line -> couldUseVacancy(line) && gangRoom.mayHold(line));
     }
     for (Line line = next(); line != null; line = next()) {
       Request request = line.requests.first();
-      if (binder.test(request)) {
+      if ((!line.gang || gangRoom.mayHold(line)) && binder.test(request)) {
         line.requests.remove(request);
         wake(line);
         wakeIf(coupled, other -> other.helpedByOthers);
@@ -208,13 +211,12 @@ final class AnyFitQueue implements WaitingPods {
     if (request.gang() != null) {
       List<Ask> asks = request.tasks().stream().map(task -> task.template.ask()).toList();
       return gangLines.computeIfAbsent(
-          new GangAsk(asks, request.quorum()),
-          key -> new Line(asks.stream().distinct().toList(), true));
+          new GangAsk(asks, request.quorum()), key -> new Line(asks, key.quorum, true));
     }
     Ask ask = request.tasks().get(0).template.ask();
     Line line = podLines[ask.id];
     if (line == null) {
-      line = new Line(List.of(ask), false);
+      line = new Line(List.of(ask), 1, false);
       podLines[ask.id] = line;
     }
     return line;

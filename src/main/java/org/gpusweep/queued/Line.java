@@ -1,6 +1,8 @@
 package org.gpusweep.queued;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import org.gpusweep.model.NodeState;
 
@@ -25,6 +27,10 @@ final class Line {
   /** The distinct asks of a request's pods. */
   final List<Ask> asks;
 
+  /** How many of those pods have each ask. */
+  final int[] members;
+
+  final int quorum;
   final boolean gang;
   final boolean helpedByOthers;
   final TreeSet<Request> requests = new TreeSet<>();
@@ -33,8 +39,12 @@ final class Line {
   /** The order of the first request, as of when the line was put in its place. */
   long order;
 
-  Line(List<Ask> asks, boolean gang) {
-    this.asks = asks;
+  Line(List<Ask> ofEachPod, int quorum, boolean gang) {
+    Map<Ask, Integer> counts = new LinkedHashMap<>();
+    ofEachPod.forEach(ask -> counts.merge(ask, 1, Integer::sum));
+    asks = List.copyOf(counts.keySet());
+    members = counts.values().stream().mapToInt(Integer::intValue).toArray();
+    this.quorum = quorum;
     this.gang = gang;
     helpedByOthers = asks.stream().anyMatch(ask -> ask.helpedByOthers);
   }

@@ -17,7 +17,15 @@ public record StartupSettings(
       new StartupSettings(Map.of(), Volumes.DEFAULT, Images.DEFAULT, CsvPods.DEFAULT);
 
   public StartupSettings {
-    services = Map.copyOf(services);
+    // Equal settings stay equal. The slots of a pull also serve its checks, so they are kept.
+    Map<Stage, Service> on = new HashMap<>(services);
+    on.entrySet()
+        .removeIf(
+            entry ->
+                entry.getKey() == Stage.PULL
+                    ? entry.getValue().equals(Service.OFF)
+                    : entry.getValue().time().isZero());
+    services = Map.copyOf(on);
   }
 
   /**
