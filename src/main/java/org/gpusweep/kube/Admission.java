@@ -1,7 +1,6 @@
 package org.gpusweep.kube;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.entry;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Taint;
 import org.gpusweep.model.Toleration;
+import org.jspecify.annotations.Nullable;
 
 /** Does to a template what the API server does to a new pod, and gives our shape and spec. */
 final class Admission {
@@ -49,10 +49,17 @@ final class Admission {
   private final Set<Taint> taints = new LinkedHashSet<>();
   private final int defaultPriority;
   private final Interner interner = new Interner();
-  private final IdentityHashMap<Template, Map<Variant, Pod>> done = new IdentityHashMap<>();
+  private final IdentityHashMap<Template, Map<Variant, Done>> done = new IdentityHashMap<>();
 
   /** How pods of one template can differ in their specs. */
   private record Variant(Selector siblings, boolean bound, boolean terminating) {}
+
+  /**
+   * A completed pod.
+   *
+   * @param warnedOf the only object so far that its warnings name; a second one repeats them
+   */
+  private record Done(Pod pod, @Nullable Ref warnedOf) {}
 
   Admission(Inventory own, Inventory base, List<Node> nodes, Claims claims, Warnings warnings) {
     this.own = own;
@@ -70,18 +77,23 @@ final class Admission {
 
   /** Pods that are alike share one shape and one spec. */
   Pod admit(PodEntry entry, Selector siblings) {
-    Pod first =
-        done.computeIfAbsent(entry.template(), template -> new HashMap<>(2))
-            .computeIfAbsent(
-                new Variant(siblings, entry.isBound(), entry.terminating()),
-                variant -> complete(entry, variant));
-    return new Pod(entry.name(), first.shape(), first.spec(), entry.times(), entry.pin());
+    Variant variant = new Variant(siblings, entry.isBound(), entry.terminating());
+    Map<Variant, Done> ofTemplate = done.computeIfAbsent(entry.template(), t -> new HashMap<>(2));
+    Owner owner = entry.owner();
+    Ref object = entry.template().admitted() || owner == null ? entry.ref() : owner.ref();
+    Done known = ofTemplate.get(variant);
+    if (known == null || (known.warnedOf() != null && !known.warnedOf().equals(object))) {
+      long before = warnings.occurrences();
+      Pod pod = complete(entry, variant, object.toString());
+      known = new Done(pod, known == null && warnings.occurrences() > before ? object : null);
+      ofTemplate.put(variant, known);
+    }
+    Pod like = known.pod();
+    return new Pod(entry.name(), like.shape(), like.spec(), entry.times(), entry.pin());
   }
 
-  private Pod complete(PodEntry entry, Variant variant) {
+  private Pod complete(PodEntry entry, Variant variant, String object) {
     Template template = entry.template();
-    Owner owner = entry.owner();
-    String object = (template.admitted() || owner == null ? entry.ref() : owner.ref()).toString();
     PodRules given = template.rules().base();
     PodRules.Builder builder =
         template

@@ -1,7 +1,5 @@
 package org.gpusweep.kube;
 
-import static org.assertj.core.api.Assertions.entry;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,6 +32,7 @@ final class Assembly {
   private final Map<String, int[]> usedMilli = new HashMap<>();
   private final List<Pod> pods = new ArrayList<>();
   private final ClusterObjects objects;
+  private final int mostGpus;
 
   /**
    * Assembles an input.
@@ -49,6 +48,7 @@ final class Assembly {
       nodes.put(node.name(), node);
       byHostname.put(node.labels().getOrDefault(NodeTraits.HOSTNAME, node.name()), node);
     }
+    mostGpus = nodeList.stream().mapToInt(node -> node.type().gpuCount()).max().orElse(0);
     own.nodes.stream()
         .filter(node -> !nodes.containsKey(node.name()))
         .forEach(
@@ -163,6 +163,10 @@ final class Assembly {
     }
     Node node = (entry.isBound() ? nodes : byHostname).get(entry.target());
     if (node == null) {
+      int highest = Collections.max(devices);
+      if (entry.target().isEmpty() && highest >= mostGpus) {
+        throw place.fault("no node has a device " + highest);
+      }
       return;
     }
     int gpus = node.type().gpuCount();

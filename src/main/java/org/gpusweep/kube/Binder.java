@@ -1,7 +1,5 @@
 package org.gpusweep.kube;
 
-import static org.assertj.core.api.Assertions.entry;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

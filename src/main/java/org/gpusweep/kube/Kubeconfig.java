@@ -3,7 +3,6 @@ package org.gpusweep.kube;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import java.io.File;
 import java.nio.file.Files;
@@ -88,11 +87,12 @@ final class Kubeconfig {
 
   /** The parser's own message is left out, as it quotes lines that may hold a key. */
   private static io.fabric8.kubernetes.api.model.Config parse(Path file) {
+    boolean empty = Text.read(Source.of(file)).isBlank();
     try {
-      return Text.read(Source.of(file)).isBlank()
+      return empty
           ? new io.fabric8.kubernetes.api.model.Config()
           : KubeConfigUtils.parseConfig(file.toAbsolutePath().toFile());
-    } catch (KubernetesClientException e) {
+    } catch (RuntimeException e) {
       throw new InputException(file + ": is not a kubeconfig", e);
     }
   }

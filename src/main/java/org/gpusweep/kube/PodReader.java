@@ -1,7 +1,6 @@
 package org.gpusweep.kube;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.entry;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodStatus;

@@ -1,7 +1,5 @@
 package org.gpusweep.kube;
 
-import static org.assertj.core.api.Assertions.entry;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +10,13 @@ final class Warnings {
   private static final int MAX_KINDS = 200;
 
   private final Map<String, Entry> byKind = new LinkedHashMap<>();
+  private long occurrences;
 
   private record Entry(String object, String text, boolean more) {}
 
   /** Worded {@code object: field: cause}. */
   void add(String object, String field, String cause) {
+    occurrences++;
     String kind = byKind.size() < MAX_KINDS || byKind.containsKey(field) ? field : "";
     Entry first = byKind.get(kind);
     if (first == null) {
@@ -29,6 +29,10 @@ final class Warnings {
   /** A warning that is already worded. */
   void add(String text) {
     byKind.putIfAbsent(text, new Entry("", text, false));
+  }
+
+  long occurrences() {
+    return occurrences;
   }
 
   List<String> toList() {
