@@ -20,7 +20,7 @@ public record Population(
 
   /**
    * A bound pod is resident, whichever input holds it. With {@code repack}, the ordinary ones lose
-   * their pins and join the workload.
+   * their pins and join the workload. So do unbound pods, since a snapshot pins them by selector.
    */
   public static Population of(Cluster cluster, Workload given, boolean repack) {
     List<Pod> bound = new ArrayList<>(cluster.residents());
@@ -29,8 +29,10 @@ public record Population(
     for (Pod pod : given.pods()) {
       if (!pod.pin().node().isEmpty()) {
         bound.add(pod);
+      } else if (pod.isOrdinary()) {
+        workload.add(repack ? pod.unpinned() : pod);
       } else {
-        (pod.isOrdinary() ? workload : daemons).add(pod);
+        daemons.add(pod);
       }
     }
     if (bound.isEmpty()) {

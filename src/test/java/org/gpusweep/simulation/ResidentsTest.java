@@ -38,6 +38,13 @@ class ResidentsTest {
   }
 
   @Test
+  void aPodThatASnapshotMarksUnscheduledStaysUnplacedUnlessRepacked() {
+    List<Pod> marked = List.of(pinned("x", ONE_GPU, new Pin("", List.of(), true)));
+    assertThat(run(List.of(), marked, false).outcome().podsPlaced()).isZero();
+    assertThat(run(List.of(), marked, true).outcome().podsPlaced()).isOne();
+  }
+
+  @Test
   void aBoundPodInTheWorkloadIsResidentToo() {
     assertThat(run(List.of(), SPREAD, false)).isEqualTo(run(SPREAD, List.of(), false));
   }
