@@ -142,7 +142,10 @@ final class Catalog {
     boolean enough = viable.size() >= quorum;
     boolean fits = enough && gangFits.computeIfAbsent(new GangKey(viable, quorum), this::tryOut);
     boolean doubtful = enough && !fits && viable.stream().anyMatch(ask -> ask.helpedByOthers);
-    String refusal = "the empty cluster has no room for " + quorum + " pod(s) of its gang at once";
+    String refusal =
+        "even on the empty cluster, the policy finds no room for "
+            + quorum
+            + " pod(s) of its gang at once";
     return new Group.Plan(members, quorum, fits || doubtful ? "" : refusal, doubtful);
   }
 
