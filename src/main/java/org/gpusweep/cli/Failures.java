@@ -12,6 +12,7 @@ import java.util.Locale;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.results.StorageException;
+import org.gpusweep.sweep.SweepException;
 import picocli.CommandLine.ExecutionException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
@@ -35,26 +36,20 @@ final class Failures {
     if (failure instanceof InputException || failure instanceof InvalidPathException) {
       return say("" + failure.getMessage(), Main.BAD_INPUT, err);
     }
-    if (failure instanceof StorageException) {
-      return say("" + failure.getMessage(), Main.FAILED, err);
-    }
     Throwable cause = failure;
     for (int i = 0; cause != null && i < MAX_CAUSES; i++, cause = cause.getCause()) {
       if (cause instanceof OutOfMemoryError) {
         return say(memoryAdvice(), Main.FAILED, err);
       }
     }
+    if (failure instanceof StorageException || failure instanceof SweepException) {
+      return say("" + failure.getMessage(), Main.FAILED, err);
+    }
     if (failure instanceof IOException io) {
       return say(describe(io), Main.FAILED, err);
     }
     if (failure instanceof UncheckedIOException io && io.getCause() != null) {
-      String cited = describe(io.getCause());
-      boolean bare = io.getCause().toString().equals(io.getMessage());
-      String message = "" + io.getMessage();
-      return say(
-          bare ? cited : message.contains(cited) ? message : message + ": " + cited,
-          Main.FAILED,
-          err);
+      return say(describe(io, io.getCause()), Main.FAILED, err);
     }
     say("unexpected failure: " + failure, Main.FAILED, err);
     failure.printStackTrace(err);
@@ -74,6 +69,15 @@ final class Failures {
       return failure.getMessage() + ": permission denied";
     }
     return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+  }
+
+  /** The wrapper's own words, if it has any, and then the cause's. */
+  private static String describe(UncheckedIOException wrapper, IOException cause) {
+    String own = "" + wrapper.getMessage();
+    if (own.equals(cause.toString())) {
+      return describe(cause);
+    }
+    return own.contains(describe(cause)) ? own : own + ": " + describe(cause);
   }
 
   private static int say(String message, int status, PrintWriter err) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Stack;
 import org.gpusweep.job.Grid;
 import org.gpusweep.job.Job;
@@ -43,7 +44,7 @@ final class JobArguments {
 
   @Mixin private PluginJars plugins;
 
-  private final Map<String, OptionSpec> flags = new LinkedHashMap<>();
+  private final Map<String, List<OptionSpec>> flags = new LinkedHashMap<>();
   private @Nullable CommandSpec command;
 
   @Spec(Spec.Target.MIXEE)
@@ -51,12 +52,17 @@ final class JobArguments {
     command = mixee;
     mixee.usageMessage().abbreviateSynopsis(true).sortOptions(false);
     for (String name : Keys.under("")) {
-      flags.put(name, flag(name));
+      List<OptionSpec> spellings = new ArrayList<>();
+      spellings.add(flag(name).names("--" + name.replace('_', '-')).build());
+      if (name.contains("_")) {
+        spellings.add(flag(name).hidden(true).build());
+      }
+      spellings.forEach(mixee::addOption);
+      flags.put(name, spellings);
     }
-    flags.values().forEach(mixee::addOption);
   }
 
-  private static OptionSpec flag(String name) {
+  private static OptionSpec.Builder flag(String name) {
     Key<?> key = Keys.find(name);
     String help =
         key == null
@@ -64,7 +70,7 @@ final class JobArguments {
             : key.help()
                 + (key.defaultText().equals("none") ? "" : " Default: " + key.defaultText() + ".");
     OptionSpec.Builder flag =
-        OptionSpec.builder("--" + name.replace('_', '-'))
+        OptionSpec.builder("--" + name)
             .type(List.class)
             .auxiliaryTypes(String.class)
             .paramLabel(key == null ? "'{KEY: VALUE}'" : key.isFlag() ? "true|false" : "VALUES")
@@ -72,7 +78,7 @@ final class JobArguments {
     if (key != null && key.isFlag()) {
       flag.arity("0..1").preprocessor((args, spec, arg, info) -> implyTrue(args, info));
     }
-    return flag.build();
+    return flag;
   }
 
   /** A bare switch means true, and must not take the job file for its value. */
@@ -109,9 +115,12 @@ final class JobArguments {
   }
 
   private List<String> valuesOf(String name) {
-    OptionSpec flag = flags.get(name);
-    List<String> values = flag == null ? null : flag.getValue();
-    return values == null ? List.of() : values;
+    List<String> values = new ArrayList<>();
+    for (OptionSpec flag : flags.getOrDefault(name, List.of())) {
+      List<String> given = flag.getValue();
+      values.addAll(given == null ? List.of() : given);
+    }
+    return values;
   }
 
   /** The job, with the flags applied. */
@@ -127,11 +136,7 @@ final class JobArguments {
   /** The same for a job that the command has changed. */
   Grid grid(Job job) {
     Grid grid = job.grid(registry());
-    if (command != null) {
-      for (String warning : grid.warnings()) {
-        Console.warn(command.commandLine().getErr(), warning);
-      }
-    }
+    grid.warnings().forEach(this::warn);
     return grid;
   }
 
@@ -148,7 +153,14 @@ final class JobArguments {
               + axes
               + "; choose with flags, or sweep with 'gpusweep run'");
     }
+    if (isSet("keep")) {
+      warn("keep has no effect here, as only 'gpusweep run' writes tables");
+    }
     return grid.run(0);
+  }
+
+  private void warn(String text) {
+    Console.warn(Objects.requireNonNull(command).commandLine().getErr(), text);
   }
 
   private Job override(Job base) {

@@ -105,9 +105,12 @@ public final class Main {
     CommandLine main = new CommandLine(new Main());
     IVersionProvider version = () -> new String[] {"gpusweep " + Version.current()};
     main.getCommandSpec().versionProvider(version);
-    boolean named = args.length > 0 && COMMANDS.contains(args[0]);
-    for (String name : named ? List.of(args[0]) : COMMANDS) {
-      main.addSubcommand(name, command(name));
+    String first = args.length == 0 ? "" : args[0];
+    boolean named = COMMANDS.contains(first) || first.equals("--version");
+    for (String name : COMMANDS) {
+      if (!named || name.equals(first)) {
+        main.addSubcommand(name, command(name));
+      }
     }
     return main.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

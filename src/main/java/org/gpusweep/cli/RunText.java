@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.job.Run;
+import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.queued.QueuedText;
@@ -34,13 +35,7 @@ final class RunText {
     Settings settings = run.settings();
     Outcome outcome = result.outcome();
     TextTable head = new TextTable("", "");
-    head.row(
-        "Cluster",
-        format(
-            "%s: %s, %s",
-            run.cell("cluster"),
-            count(settings.cluster().nodes().size(), "node"),
-            count(settings.cluster().capacityMilli() / PodShape.WHOLE_GPU, "GPU")));
+    head.row("Cluster", run.cell("cluster") + ": " + cluster(settings));
     head.row(
         "Workload", run.cell("workload") + ": " + count(settings.workload().pods().size(), "pod"));
     head.row("Policy", run.cell("policy"));
@@ -69,6 +64,18 @@ final class RunText {
       out.println();
       out.println("To see why, give the same arguments to: gpusweep explain " + first);
     }
+  }
+
+  private static String cluster(Settings settings) {
+    List<Node> nodes = settings.cluster().nodes();
+    long gpus = settings.cluster().capacityMilli() / PodShape.WHOLE_GPU;
+    int residents = settings.cluster().residents().size();
+    int added = settings.whatIf().addedCount();
+    int removed = nodes.size() - settings.whatIf().keptOf(nodes).size();
+    return (count(nodes.size(), "node") + ", " + count(gpus, "GPU"))
+        + (residents == 0 ? "" : ", " + count(residents, "bound pod"))
+        + (added == 0 ? "" : "; " + count(added, "node") + " added")
+        + (removed == 0 ? "" : "; " + count(removed, "node") + " removed");
   }
 
   private static String settings(Run run) {

@@ -6,7 +6,6 @@ import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Workload;
 import org.gpusweep.replay.Order;
-import org.gpusweep.replay.Population;
 import org.gpusweep.simulation.Keep;
 import org.gpusweep.simulation.ReplayMode;
 import org.gpusweep.simulation.Settings;
@@ -80,7 +79,7 @@ final class CoreKeys {
           "The extra weight of a whole pod, for each of its GPUs.");
   static final Key<Boolean> REPACK =
       Key.of("repack", Type.flag(), false, "Place the pods already on the cluster again.")
-          .needs("pods that are already on the cluster", CoreKeys::hasResidents);
+          .needs("pods that are already on the cluster", CoreKeys::hasPinnedPods);
   static final Key<List<Keep>> KEEP =
       Key.of(
           "keep",
@@ -110,9 +109,10 @@ final class CoreKeys {
     return values.get(REPLAY) == ReplayMode.QUEUED;
   }
 
-  private static boolean hasResidents(Values values) {
+  private static boolean hasPinnedPods(Values values) {
     Settings settings = bind(values).build();
-    return !Population.of(settings.cluster(), settings.workload(), false).residents().isEmpty();
+    return !settings.cluster().residents().isEmpty()
+        || settings.workload().pods().stream().anyMatch(pod -> !pod.unpinned().equals(pod));
   }
 
   /** A run's warnings are those of its inputs, so a policy file's join the cluster's. */

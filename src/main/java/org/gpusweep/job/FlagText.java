@@ -1,5 +1,6 @@
 package org.gpusweep.job;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.input.Documents;
@@ -16,7 +17,7 @@ final class FlagText {
   static Given parse(String text, String flag) {
     Source here = Source.of("");
     List<Given> items = new ArrayList<>();
-    for (String part : split(text)) {
+    for (String part : isFile(text) ? List.of(text) : split(text)) {
       String item = part.strip();
       boolean isYaml =
           (item.startsWith("{") && item.endsWith("}"))
@@ -25,6 +26,11 @@ final class FlagText {
       items.add(Given.of(Tree.of(plain, flag), here));
     }
     return items.size() == 1 ? items.get(0) : items.get(0).withItems(items);
+  }
+
+  /** A local file's name may hold a comma. */
+  private static boolean isFile(String text) {
+    return text.contains(",") && new File(text).exists();
   }
 
   private static List<String> split(String text) {

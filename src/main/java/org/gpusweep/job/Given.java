@@ -123,6 +123,11 @@ final class Given {
     return placed(tree.error(cause));
   }
 
+  /** An error of the whole job, which no one line causes. */
+  InputException errorOfAll(String cause) {
+    return new InputException(tree.file().isEmpty() ? cause : tree.file() + ": " + cause);
+  }
+
   private static InputException placed(InputException error) {
     return new InputException("" + error.getMessage(), new Placed());
   }

@@ -2,6 +2,7 @@ package org.gpusweep.job;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -115,7 +116,7 @@ public final class Grid implements Serializable {
   }
 
   public Set<Keep> keep() {
-    return Set.copyOf(keep);
+    return Collections.unmodifiableSet(new LinkedHashSet<>(keep));
   }
 
   /** In the order of the job. */

@@ -79,16 +79,16 @@ final class GridReader {
   private void checkSize(Seeds seeds) {
     long settings = Points.count(axes);
     if (settings * seeds.count() > Grid.MAX_RUNS) {
-      throw job.error(Grid.tooMany("the job has", Grid.MAX_RUNS, "runs"));
+      throw job.errorOfAll(Grid.tooMany("the job has", Grid.MAX_RUNS, "runs"));
     }
     if (settings > Grid.MAX_SETTINGS) {
-      throw job.error(Grid.tooMany("the job has", Grid.MAX_SETTINGS, "runs for each seed"));
+      throw job.errorOfAll(Grid.tooMany("the job has", Grid.MAX_SETTINGS, "runs for each seed"));
     }
   }
 
   private void checkCluster() {
     if (!fields.containsKey("cluster") || axes.get(0).choices().contains(Map.of())) {
-      throw given("cluster").error("a cluster is needed; give the key cluster, or --cluster");
+      throw job.errorOfAll("a cluster is needed; give the key cluster, or --cluster");
     }
   }
 
@@ -153,7 +153,7 @@ final class GridReader {
         List<Key<?>> swept =
             others.stream().flatMap(axis -> axis.keys().stream().filter(axis::varies)).toList();
         String where = swept.isEmpty() ? "" : " (with " + describe(values, swept) + ")";
-        throw job.error(e.getMessage() + where);
+        throw job.errorOfAll(e.getMessage() + where);
       }
       queued |= CoreKeys.isQueued(values);
       for (Key<?> key : keys) {

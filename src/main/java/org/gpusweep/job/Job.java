@@ -48,7 +48,7 @@ public final class Job {
 
   /** A job for flags to fill. */
   public static Job empty() {
-    return of(Map.of(), Source.of(""), "job");
+    return of(Map.of(), Source.of(""), "");
   }
 
   /** A sweep over the synthetic trace in the jar. */

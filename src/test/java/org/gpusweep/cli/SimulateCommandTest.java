@@ -85,11 +85,18 @@ class SimulateCommandTest {
   }
 
   @Test
+  void aFlagMayBeSpeltAsItsKeyIs() {
+    assertThat(Cli.run("simulate", job, "--clone_ratio=2").out())
+        .contains("clones")
+        .isEqualTo(Cli.run("simulate", job, "--clone-ratio=2").out());
+  }
+
+  @Test
   void inputsGivenAsFlagsNeedNoJobFile() {
     Finished finished =
         Cli.run(
             "simulate",
-            "--cluster=" + folder.resolve("nodes.csv"),
+            "--cluster=" + jobs.write("nodes, all.csv", Jobs.NODES),
             "--set=workload=" + folder.resolve("pods.csv"));
 
     assertThat(finished.out()).contains("4 arrived, 4 placed");

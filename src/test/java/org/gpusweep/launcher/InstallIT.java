@@ -97,7 +97,6 @@ class InstallIT {
   private ProcessBuilder builder(Object... command) {
     ProcessBuilder builder =
         new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList());
-    builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     builder
         .environment()
         .computeIfPresent(
