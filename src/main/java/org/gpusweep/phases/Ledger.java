@@ -5,7 +5,6 @@ import java.util.List;
 import org.gpusweep.fragmentation.FinalWaste;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.fragmentation.Skyline;
-import org.gpusweep.fragmentation.TypicalPod;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.replay.LiveCluster;
 import org.gpusweep.replay.Replay;
@@ -23,7 +22,7 @@ final class Ledger {
 
   void close(String phase, String app, long placed, long unplaced, long evicted) {
     LiveCluster cluster = replay.cluster();
-    List<TypicalPod> typicalPods = cluster.context().typicalPods();
+    ClassMeter meter = new ClassMeter(cluster.context().typicalPods());
     Skyline skyline = new Skyline(cluster.context().mix().keySet());
     long memory = 0;
     long gpusInUse = 0;
@@ -35,7 +34,7 @@ final class Ledger {
       gpusInUse += state.gpuCount() - state.freeGpus();
       if (state.idleMilli() > 0) {
         stranded += skyline.of(state);
-        classes = classes.plus(FragmentationClasses.of(typicalPods, state));
+        classes = classes.plus(meter.of(state));
       }
     }
     totals.add(

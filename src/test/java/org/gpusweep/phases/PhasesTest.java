@@ -14,6 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import org.assertj.core.util.DoubleComparator;
+import org.gpusweep.fragmentation.FragmentationClasses;
+import org.gpusweep.fragmentation.TypicalPod;
+import org.gpusweep.fragmentation.TypicalPodSettings;
+import org.gpusweep.fragmentation.TypicalPods;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DaemonTemplate;
@@ -63,6 +68,29 @@ class PhasesTest {
           .containsExactlyElementsOf(without.events());
     }
     assertThat(clonesPlaced).isGreaterThan(1000);
+  }
+
+  @Test
+  void aPhasesClassesAreTheSumsOfItsNodesClasses() {
+    double refused = 0;
+    for (int seed = 0; seed < 20; seed++) {
+      Random random = new Random(seed);
+      Workload workload = RandomInputs.workload(random, 80, 40);
+      Result result =
+          run(Settings.builder(RandomInputs.cluster(random, 25), workload), PhaseSettings.NONE);
+      List<TypicalPod> typical =
+          TypicalPods.of(TypicalPods.mixOf(workload.pods()), TypicalPodSettings.DEFAULT);
+      FragmentationClasses sum =
+          result.nodes().stream()
+              .map(node -> FragmentationClasses.of(typical, node.state()))
+              .reduce(FragmentationClasses.ZERO, FragmentationClasses::plus);
+      assertThat(result.phases().totals().get(0).classes())
+          .usingRecursiveComparison()
+          .withComparatorForType(new DoubleComparator(1e-6), Double.class)
+          .isEqualTo(sum);
+      refused += sum.noAccess();
+    }
+    assertThat(refused).isPositive();
   }
 
   @Test

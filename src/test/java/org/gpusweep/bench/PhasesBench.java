@@ -1,0 +1,108 @@
+package org.gpusweep.bench;
+
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.gpusweep.data.Generator;
+import org.gpusweep.data.Recipe;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.Workload;
+import org.gpusweep.phases.App;
+import org.gpusweep.phases.Descheduler;
+import org.gpusweep.phases.PhaseSettings;
+import org.gpusweep.phases.Phases;
+import org.gpusweep.policies.Policy;
+import org.gpusweep.policies.Registry;
+import org.gpusweep.replay.GoRandom;
+import org.gpusweep.replay.LiveCluster;
+import org.gpusweep.replay.Observer;
+import org.gpusweep.replay.Replay;
+import org.gpusweep.replay.Scenario;
+import org.gpusweep.simulation.Result;
+import org.gpusweep.simulation.Settings;
+import org.gpusweep.simulation.Simulator;
+
+/** The CPU time of what follows the first pass, on synthetic inputs. */
+public final class PhasesBench implements Observer {
+  private static final Simulator SIMULATOR = new Simulator(Registry.builtIn());
+  private static final int REPEATS = 3000;
+
+  private final Map<String, Long> endNanos = new LinkedHashMap<>();
+  private LiveCluster cluster;
+
+  @Override
+  public void finished(String phase, LiveCluster live) {
+    endNanos.put(phase, cpuNanos());
+    cluster = live;
+  }
+
+  public static void main(String[] args) {
+    Recipe paper = Recipe.of(1213, 8152, 1);
+    totals("totals of a phase, 1213 nodes (target: under 1 ms)", paper, 1.3, false);
+    totals(
+        "the same, a quarter of the pods tied to models", paper.withConstrained(0.25), 1.3, false);
+    totals("with final waste, a full cluster", paper, 1.3, true);
+    totals("with final waste, a half empty cluster", paper, 0.5, true);
+    Settings.Builder large =
+        Settings.builder(Generator.cluster(Recipe.of(5000, 1, 1)), smallPods())
+            .policy(Policy.of("random"));
+    for (Descheduler policy : Descheduler.values()) {
+      PhaseSettings.Deschedule all = new PhaseSettings.Deschedule(policy, 1);
+      large.phases(new PhaseSettings(1, null, all, List.of(), App.Order.GIVEN, false));
+      PhasesBench clock = new PhasesBench();
+      Result result = SIMULATOR.run(large.build(), Set.of(), clock);
+      long nanos = clock.endNanos.get(Phases.RESCHEDULE) - clock.endNanos.get(Replay.SCHEDULE);
+      System.out.printf(
+          Locale.ROOT,
+          "%s, 5,000 nodes, %,d pods on them, %,d evicted: %.0f ms%n",
+          policy,
+          result.outcome().podsPlaced(),
+          result.phases().moves().size(),
+          nanos / 1e6);
+    }
+  }
+
+  private static void totals(String label, Recipe recipe, double inflation, boolean finalWaste) {
+    PhasesBench probe = new PhasesBench();
+    Result result = SIMULATOR.run(settings(recipe).inflation(inflation).build(), Set.of(), probe);
+    Replay replay = new Replay(probe.cluster, new GoRandom(1), Observer.NONE, false);
+    Scenario scenario = new Scenario(List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+    PhaseSettings phases = new PhaseSettings(1, null, null, List.of(), App.Order.GIVEN, finalWaste);
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < (finalWaste ? 3 : REPEATS); i++) {
+      long start = cpuNanos();
+      Phases.run(phases, scenario, result.outcome(), replay);
+      least = Math.min(least, cpuNanos() - start);
+    }
+    System.out.printf(Locale.ROOT, "%s: %.3f ms%n", label, least / 1e6);
+  }
+
+  /** So small that nearly all of them find a place. */
+  private static Workload smallPods() {
+    Random random = new Random(1);
+    List<Pod> pods = new ArrayList<>();
+    for (int i = 0; i < 150_000; i++) {
+      long cpuMilli = 500L * (1 + random.nextInt(8));
+      pods.add(
+          Pod.of(
+              "pod-" + i,
+              PodShape.of(cpuMilli, 1L << 30, random.nextInt(2), 50 * (1 + random.nextInt(9)))));
+    }
+    return Workload.of(pods);
+  }
+
+  private static Settings.Builder settings(Recipe recipe) {
+    return Settings.builder(Generator.cluster(recipe), Generator.workload(recipe))
+        .policy(Policy.of("best-fit"));
+  }
+
+  private static long cpuNanos() {
+    return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+  }
+}
