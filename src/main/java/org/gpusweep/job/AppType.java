@@ -3,7 +3,6 @@ package org.gpusweep.job;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.gpusweep.input.Source;
 import org.gpusweep.model.Suggestions;
@@ -56,11 +55,9 @@ record AppType() implements Type<AppType.Entry> {
     return List.of(entry(name == null ? "" : name.text(), source, inputs));
   }
 
-  /** Helm takes fewer names for a release than simon does for an app. */
+  /** A chart's release has the app's name. */
   private static Entry entry(String name, Source source, Inputs inputs) {
-    String release =
-        name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
-    return new Entry(name, inputs.add(new InputFile(source, release), InputFile::asWorkload));
+    return new Entry(name, inputs.add(new InputFile(source, name), InputFile::asWorkload));
   }
 
   @Override

@@ -10,10 +10,11 @@ import org.gpusweep.phases.PhaseSettings;
 final class PhaseKeys {
   private static final Key<Double> CLONE_RATIO =
       Key.of(
-          "clone_ratio",
-          Type.number(0, 1_000_000),
-          1.0,
-          "Above 1, probe the room that is left with clones, up to this multiple of the workload.");
+              "clone_ratio",
+              Type.number(0, 1_000_000),
+              1.0,
+              "Above 1, probe the room that is left with clones, up to this multiple of the workload.")
+          .needs("a value above 1", PhaseKeys::probes);
   private static final Key<Input<Workload>> NEW_WORKLOAD =
       Key.optional(
           "new_workload",
@@ -49,6 +50,10 @@ final class PhaseKeys {
           CLONE_RATIO, NEW_WORKLOAD, DESCHEDULER, EVICTION_RATIO, APPS, APPS_ORDER, FINAL_WASTE);
 
   private PhaseKeys() {}
+
+  private static boolean probes(Values values) {
+    return values.get(CLONE_RATIO) > 1;
+  }
 
   static PhaseSettings bind(Values values) {
     Input<Workload> next = values.find(NEW_WORKLOAD);
