@@ -58,7 +58,8 @@ final class AxisEffects {
     for (int policy = 0; policy < policies.size(); policy++) {
       String name = policies.get(policy);
       ObjectNode one = series.addObject().put("name", name);
-      ArrayNode points = one.put("style", Views.style(standings, name, policy)).putArray("means");
+      ArrayNode points =
+          one.put("style", Views.style(standings, metric, name, policy)).putArray("means");
       for (int value = 0; value < shown.size(); value++) {
         DoubleSummaryStatistics mean = means.get(List.of(policy, value));
         points.add(Json.number(mean == null ? Double.NaN : mean.getAverage()));

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.gpusweep.results.comparison.Finding;
 import org.gpusweep.results.comparison.Metric;
@@ -57,9 +59,10 @@ final class Views {
   }
 
   /** A policy keeps its look throughout the page if there are few enough of them. */
-  static int style(Standings standings, String policy, int position) {
-    List<String> policies = standings.policies();
-    return policies.size() <= MAX_SERIES_IN_VIEW ? policies.indexOf(policy) : position;
+  static int style(Standings standings, Metric metric, String policy, int position) {
+    return standings.policies().size() <= MAX_SERIES_IN_VIEW
+        ? standings.bestPolicies(metric, MAX_SERIES_IN_VIEW).indexOf(policy)
+        : position;
   }
 
   List<View> all() {
@@ -73,7 +76,7 @@ final class Views {
     for (Standing standing : ranking.standings()) {
       boolean isBaseline = standing.policy().equals(standings.baseline());
       if (succeeded(standing) && (isBaseline || ++others < MAX_SERIES_IN_VIEW)) {
-        int style = style(standings, standing.policy(), series.size());
+        int style = style(standings, setting.metric(), standing.policy(), series.size());
         series.add(new Series(standing.policy(), style, setting, standing));
       }
     }
@@ -92,7 +95,7 @@ final class Views {
       List<Series> series = new ArrayList<>();
       for (Setting setting : group) {
         Standing standing = standings.ranking(setting).first();
-        String name = standings.axes().isEmpty() ? standing.policy() : standings.label(setting);
+        String name = standings.axes().isEmpty() ? standing.policy() : shortLabel(setting);
         if (succeeded(standing)) {
           series.add(new Series(name, series.size(), setting, standing));
         }
@@ -102,6 +105,17 @@ final class Views {
       String label = "places " + (start + 1) + " to " + (start + group.size()) + " by " + column;
       views.add(new View(label, "", group, series));
     }
+  }
+
+  /** A legend has no room for the names of several axes, so a note gives them once. */
+  private String shortLabel(Setting setting) {
+    return standings.axes().size() == 1
+        ? standings.label(setting)
+        : byAxis(axis -> Setting.text(setting.values().get(axis)));
+  }
+
+  private String byAxis(Function<Integer, String> text) {
+    return standings.axes().stream().map(text).collect(Collectors.joining(" / "));
   }
 
   private static boolean succeeded(Standing standing) {
@@ -124,6 +138,10 @@ final class Views {
                 "The charts show the best "
                     + (MAX_SERIES_IN_VIEW - 1)
                     + " policies and the baseline.");
+      }
+      if (!byPolicy && standings.axes().size() > 1) {
+        String axes = byAxis(standings.columns()::get);
+        table.withArrayProperty("notes").add("The charts name a setting by its " + axes + ".");
       }
       one.set("table", table);
       ArrayNode series = one.putArray("series");

@@ -110,7 +110,6 @@ function drawCharts(root) {
     instance.resize();
     instance.setOption({
       animation: false,
-      textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
       legend: { show: top > 0, data: legend, left: 0, itemWidth: 28, formatter: (name) => shorten(name, 60) },
       grid: { top: top + 16, left: 8, right: 24, bottom: 26, containLabel: true },
       ...option,

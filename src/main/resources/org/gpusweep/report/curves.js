@@ -1,11 +1,12 @@
 // Allocation and fragmentation against arrived demand.
 
-// Until pods are refused, all policies allocate the same. Gives a round percentage just before that.
-function startOfDifference(lines) {
-  const parted = lines.flatMap((line) => line.x.filter((x, i) => x - line.y[i] > 2));
-  const last = Math.max(...lines.flatMap((line) => line.x));
-  const from = 10 * Math.floor((Math.min(...parted) - 5) / 10);
-  return parted.length && from > 0 && last - from >= 15 ? from : 0;
+// Policies allocate much the same until the cluster is nearly full, so the start would only hide
+// their differences. Gives a round percentage some way before the best line levels off.
+function startOfInterest(lines) {
+  const top = Math.max(...lines.flatMap((line) => line.y));
+  const from = 10 * Math.floor((top - 20) / 10);
+  const enough = lines.every((line) => line.x.filter((x) => x >= from).length >= 10);
+  return lines.length > 1 && from > 0 && enough ? from : 0;
 }
 
 function addCurves(parent, view) {
@@ -26,10 +27,10 @@ function addCurves(parent, view) {
   const figures = add(section, 'div', null, 'figures');
   const xName = 'Arrived demand (% of GPU capacity)';
   const allocated = lines('allocated_pct');
-  const from = view.metric.column === 'allocated_pct' ? startOfDifference(allocated) : 0;
+  const from = view.metric.column === 'allocated_pct' ? startOfInterest(allocated) : 0;
   addLineChart(figures, {
     id: 'allocated',
-    title: `Allocated (% of GPU capacity)${from ? ', from where pods start to be refused' : ''}`,
+    title: `Allocated (% of GPU capacity)${from ? `, from ${from}% arrived` : ''}`,
     xName,
     lines: allocated,
     from,

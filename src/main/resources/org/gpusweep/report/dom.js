@@ -18,7 +18,7 @@ function addSection(parent, id, title, note) {
 // table: {header, rows} of strings. Columns that hold only figures are set flush right.
 function addTable(parent, table) {
   const numeric = table.header.map((_, column) =>
-    table.rows.every((row) => /^([-+]?\d[-+\d.,%() tof]*s?)?$/.test(row[column])));
+    table.rows.every((row) => /^([-+]?\d([-+\d.,()± ]|to)*)?$/.test(row[column])));
   const element = add(add(parent, 'div', null, 'scroll'), 'table');
   const addRow = (part, tag, cells) => {
     const row = add(part, 'tr');

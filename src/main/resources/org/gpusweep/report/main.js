@@ -46,8 +46,8 @@ function addViews() {
 
 add(header, 'p', report.facts, 'note');
 if (report.unfinished) add(header, 'p', report.unfinished, 'alert');
-addOverview(main, report.overview);
 addViews();
+addOverview(main, report.overview);
 addAxes(main, report.axes);
 addProblems('failures', 'Failed runs', report.failures);
 addProblems('warnings', 'Warnings', report.warnings);

@@ -1,6 +1,5 @@
 // The cluster's GPUs at the end of one run: a column of cells for each node.
 
-const MAP_COLUMNS = 120;
 // Darker with more idle, so the map reads in grey as well.
 const MAP_SHADES = [
   { value: 0, label: 'Fully allocated', color: '#dbe7f1' },
@@ -25,7 +24,7 @@ function mapCells(nodes, columns) {
 }
 
 function addMapChart(parent, map) {
-  const columns = Math.min(Math.max(map.nodes.length, 30), MAP_COLUMNS);
+  const columns = map.nodes.length > 300 ? 120 : 60;
   const nodes = map.nodes.map(([name, model, cpu, ...free]) => ({ name, model, cpu, free }));
   const { cells, rows } = mapCells(nodes, columns);
   const hidden = (count) => ({ type: 'category', show: false, data: [...Array(count).keys()] });
@@ -33,7 +32,7 @@ function addMapChart(parent, map) {
   addChart(parent, {
     id: 'gpus',
     title: `Seed ${map.seed}${part}`,
-    height: 48 + rows * Math.min(24, Math.floor(1080 / columns)),
+    height: 48 + rows * (1080 / columns),
     renderer: 'canvas',
     option: {
       grid: { top: 40, left: 0, right: 0, bottom: 8 },

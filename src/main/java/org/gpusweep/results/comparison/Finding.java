@@ -5,6 +5,7 @@ import static org.gpusweep.results.comparison.Numbers.fixed;
 import static org.gpusweep.results.comparison.Numbers.signed;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -156,18 +157,21 @@ public record Finding(String headline, String detail) {
     addCount(how, "level with another policy", top.jointlyFirst, top.first);
     addCount(how, "on the evidence of one seed", top.firstOnOneSeed, top.first);
     String headline =
-        "%s%s ranks first in %s of %s: %s."
+        "%s%s ranks first in %s: %s."
             .formatted(
-                measure,
-                top.policy,
-                top.first,
-                count(tally.settings(), "setting"),
-                String.join(", ", how));
+                measure, top.policy, share(top.first, tally.settings()), String.join(", ", how));
     String second =
         best.size() > 1 && best.get(1).first > 0
             ? " Next, " + best.get(1).policy + " ranks first in " + best.get(1).first + "."
             : "";
     return new Finding(headline, (rangeAgainst(baseline, top, tally.metric) + second).strip());
+  }
+
+  private static String share(int part, int settings) {
+    if (part < settings || settings == 1) {
+      return part + " of " + count(settings, "setting");
+    }
+    return settings == 2 ? "both settings" : "all " + count(settings, "setting");
   }
 
   private static void addCount(List<String> parts, String words, int count, int total) {
@@ -180,14 +184,15 @@ public record Finding(String headline, String detail) {
     if (entry.policy.equals(baseline) || entry.differences.getCount() == 0) {
       return "";
     }
-    return "Its mean difference from the baseline, %s, is %s %s%s: clearly better in %s and clearly worse in %s."
+    int worse = entry.count(Verdict.WORSE);
+    return "Its mean difference from the baseline, %s, is %s %s%s: clearly better in %s, and %s."
         .formatted(
             baseline,
             range(entry.differences, metric.figure().decimals()),
             metric.differenceUnit(),
             entry.gpus.getCount() == 0 ? "" : " (" + range(entry.gpus, 1) + " GPUs)",
             count(entry.count(Verdict.BETTER), "setting"),
-            entry.count(Verdict.WORSE));
+            worse == 0 ? "never clearly worse" : "clearly worse in " + worse);
   }
 
   /** From the least to the most, or one number if they read the same. */
@@ -200,37 +205,41 @@ public record Finding(String headline, String detail) {
   /** With a single policy, the settings are what differs. */
   private static Finding ofSettings(Standings standings, Metric metric) {
     List<Setting> order = standings.bestSettings(metric);
-    List<Setting> known =
-        order.stream().filter(s -> standings.ranking(s).first().rank() > 0).toList();
-    if (known.isEmpty()) {
+    List<Standing> all = order.stream().map(setting -> standings.ranking(setting).first()).toList();
+    Standing best = all.get(0);
+    if (best.rank() == 0) {
       return nothing(metric);
     }
-    Standing best = standings.ranking(known.get(0)).first();
-    Setting last = known.get(known.size() - 1);
-    double worst = standings.ranking(last).first().mean();
-    String detail =
-        "All runs use the policy "
-            + best.policy()
-            + ". Settings are listed by their means, which are not tested against each other.";
+    int alike = (int) all.stream().filter(one -> Arrays.equals(one.flaws(), best.flaws())).count();
+    long level = all.stream().limit(alike).filter(one -> one.mean() == best.mean()).count();
     String result = result(metric, best.mean());
-    if (result.equals(result(metric, worst))) {
-      String where =
-          known.size() == 1
-              ? "With " + standings.label(last)
-              : "In all " + known.size() + " settings with a result";
-      return new Finding(where + ", " + result + ".", detail);
+    String headline =
+        level == all.size() && level > 1
+            ? "In all " + level + " settings, " + result + "."
+            : "Of %s, %s does best%s: %s."
+                .formatted(
+                    count(all.size(), "setting"),
+                    standings.label(order.get(0)),
+                    level == 1 ? "" : ", level with " + count(level - 1, "other"),
+                    result);
+    List<String> detail = new ArrayList<>();
+    if (level < alike) {
+      String worst = result(metric, all.get(alike - 1).mean());
+      detail.add(
+          "At the other end, with " + standings.label(order.get(alike - 1)) + ", " + worst + ".");
     }
-    long level =
-        known.stream().filter(s -> standings.ranking(s).first().mean() == best.mean()).count() - 1;
-    return new Finding(
-        "Of %s, %s does best%s: %s, while with %s %s."
-            .formatted(
-                count(order.size(), "setting"),
-                standings.label(known.get(0)),
-                level == 0 ? "" : " (level with " + count(level, "other") + ")",
-                result,
-                standings.label(last),
-                result(metric, worst)),
-        detail);
+    if (alike < all.size()) {
+      String flaw =
+          metric == Metric.WAIT
+              ? "with a saturated node, more pods that never start, or no result."
+              : "with no result.";
+      detail.add(
+          "Set aside, and listed last: " + count(all.size() - alike, "setting") + " " + flaw);
+    }
+    detail.add("All runs use " + best.policy() + ".");
+    if (best.runs().count() > 1) {
+      detail.add("These are means over seeds, not tested against each other.");
+    }
+    return new Finding(headline, String.join(" ", detail));
   }
 }

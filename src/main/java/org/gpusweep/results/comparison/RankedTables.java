@@ -6,12 +6,16 @@ import static org.gpusweep.results.comparison.Numbers.signed;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Words rankings as tables. Each takes a limit on its rows, and says what it leaves out. */
 public final class RankedTables {
   private static final String MORE = " The comparisons table has them all.";
+
+  private static final Set<Figure> DULL_AT_ZERO =
+      Set.of(Figure.PODS_UNPLACED, Figure.ALLOCATED_MEAN_PCT);
 
   private final Standings standings;
   private final String plusMinus;
@@ -50,7 +54,9 @@ public final class RankedTables {
     if (standings.policies().size() > 1) {
       columns.add(new Column<>("rank", row -> rank(row.standing())));
     }
-    columns.add(new Column<>("policy", row -> row.standing().policy()));
+    if (standings.policies().size() > 1 || standings.axes().isEmpty()) {
+      columns.add(new Column<>("policy", row -> row.standing().policy()));
+    }
     addFigures(columns, rows, metric);
     List<String> notes = new ArrayList<>();
     if (standings.policies().size() > 1) {
@@ -135,7 +141,7 @@ public final class RankedTables {
     }
   }
 
-  /** The metric's figures, but for those that no row has and a count of unplaced pods of zero. */
+  /** The metric's figures, but for those that would tell nothing. */
   private static void addFigures(List<Column<Row>> columns, List<Row> rows, Metric metric) {
     columns.add(new Column<>("seeds", row -> Integer.toString(row.standing().runs().count())));
     if (rows.stream().anyMatch(row -> row.standing().runs().failed() > 0)) {
@@ -145,7 +151,7 @@ public final class RankedTables {
       boolean telling =
           rows.stream()
               .mapToDouble(row -> row.standing().runs().mean(figure))
-              .anyMatch(mean -> figure == Figure.PODS_UNPLACED ? mean > 0 : !Double.isNaN(mean));
+              .anyMatch(mean -> DULL_AT_ZERO.contains(figure) ? mean > 0 : !Double.isNaN(mean));
       if (telling) {
         columns.add(
             new Column<>(

@@ -41,6 +41,19 @@ public final class Standing {
     return fromBaseline;
   }
 
+  /**
+   * What a good mean cannot make up for, the gravest first: no result, pods that never start, and a
+   * node that its agent saturates, whose stall the waits do not show.
+   */
+  double[] flaws() {
+    boolean queued = metric == Metric.WAIT && rank > 0;
+    return new double[] {
+      rank == 0 ? 1 : 0,
+      queued ? runs.mean(Figure.PODS_UNPLACED) : 0,
+      queued && runs.mean(Figure.AGENT_SATURATED_S) > 0 ? 1 : 0
+    };
+  }
+
   Seeds runs() {
     return runs;
   }

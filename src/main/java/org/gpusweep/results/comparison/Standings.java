@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gpusweep.model.InputException;
@@ -157,7 +158,7 @@ public final class Standings {
     return settings.stream().filter(setting -> setting.metric() == metric).toList();
   }
 
-  /** By their first policy's mean, the best first and those without a result last. */
+  /** By their first policy's flaws and then its mean, the best first. */
   public List<Setting> bestSettings(Metric metric) {
     return settings(metric).stream()
         .map(setting -> Map.entry(setting, cost(ranking(setting).first(), metric)))
@@ -167,9 +168,10 @@ public final class Standings {
   }
 
   private static double[] cost(Standing standing, Metric metric) {
-    double mean = -metric.direction() * standing.mean() + 0.0;
-    boolean byStarts = metric == Metric.WAIT && standing.rank() > 0;
-    return new double[] {byStarts ? standing.runs().mean(Figure.PODS_UNPLACED) : mean, mean};
+    return DoubleStream.concat(
+            DoubleStream.of(standing.flaws()),
+            DoubleStream.of(-metric.direction() * standing.mean()))
+        .toArray();
   }
 
   /** The metrics that some setting is judged by. */
