@@ -51,7 +51,7 @@ class ReportTest {
 
     assertThat(html)
         .doesNotContain("<!--<b>")
-        .contains("With &lt;/script&gt;&lt;!--&lt;b&gt;{{echarts}}$1\\,");
+        .contains("<h1>&lt;/script&gt;&lt;!--&lt;b&gt;{{echarts}}$1\\ does best");
     assertThat(data(html).at("/views/0/series/0/name").asText()).isEqualTo(name);
   }
 

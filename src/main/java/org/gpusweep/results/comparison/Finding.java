@@ -57,12 +57,13 @@ public record Finding(String headline, String detail) {
     String role =
         rival.policy().equals(ranking.standings().get(1).policy()) ? "the runner-up, " : "";
     String gap = gap(ranking.metric(), lead.difference(), role + rival.policy());
+    String which = isSized(lead.difference()) ? ", which is " : ", and ";
     String opening =
         switch (lead.difference().verdict()) {
-          case BETTER -> "With " + first.policy() + ", the best policy here, " + result + ": ";
+          case BETTER -> first.policy() + " does best: " + result + which;
           case SAME, UNCLEAR ->
               "No policy is a clear winner: with " + first.policy() + ", " + result + ", but ";
-          default -> "With " + first.policy() + ", which ranks first, " + result + ": ";
+          default -> first.policy() + " ranks first: " + result + which;
         };
     return new Finding(opening + gap + ".", againstBaseline(ranking, rival));
   }
@@ -82,10 +83,8 @@ public record Finding(String headline, String detail) {
           && !other.policy().equals(rival.policy())) {
         String baseline = "the baseline, " + other.policy();
         Difference difference = ranking.first().fromBaseline();
-        boolean sized =
-            List.of(Verdict.BETTER, Verdict.WORSE, Verdict.ONE_SEED).contains(difference.verdict());
         String gap = gap(ranking.metric(), difference, baseline);
-        return (sized ? "That is " + gap : "T" + gap.substring(1)) + ".";
+        return (isSized(difference) ? "That is " + gap : "T" + gap.substring(1)) + ".";
       }
     }
     return "";
@@ -100,7 +99,13 @@ public record Finding(String headline, String detail) {
     };
   }
 
-  /** A clause that begins with a number or with "the". */
+  private static boolean isSized(Difference difference) {
+    return List.of(Verdict.BETTER, Verdict.WORSE, Verdict.ONE_SEED).contains(difference.verdict());
+  }
+
+  /**
+   * An amount if the difference {@link #isSized}, and otherwise a clause that opens with "there".
+   */
   private static String gap(Metric metric, Difference difference, String other) {
     Estimate amount = difference.amount();
     if (amount == null) {
@@ -157,9 +162,9 @@ public record Finding(String headline, String detail) {
     addCount(how, "level with another policy", top.jointlyFirst, top.first);
     addCount(how, "on the evidence of one seed", top.firstOnOneSeed, top.first);
     String headline =
-        "%s%s ranks first in %s: %s."
+        "%s%s ranks first in %s, %s."
             .formatted(
-                measure, top.policy, share(top.first, tally.settings()), String.join(", ", how));
+                measure, top.policy, share(top.first, tally.settings()), String.join(" and ", how));
     String second =
         best.size() > 1 && best.get(1).first > 0
             ? " Next, " + best.get(1).policy + " ranks first in " + best.get(1).first + "."
@@ -176,7 +181,7 @@ public record Finding(String headline, String detail) {
 
   private static void addCount(List<String> parts, String words, int count, int total) {
     if (count > 0) {
-      parts.add(words + (count < total ? " in " + count : total > 1 ? " in each" : ""));
+      parts.add(count < total ? words + " in " + count : (total > 1 ? "each time " : "") + words);
     }
   }
 

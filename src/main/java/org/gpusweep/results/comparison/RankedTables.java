@@ -105,7 +105,11 @@ public final class RankedTables {
   public TextRows overview(Metric metric, int maxRows) {
     Tally tally = standings.tally(metric);
     List<Column<Tally.Entry>> columns = new ArrayList<>();
-    columns.add(new Column<>("policy", entry -> entry.policy));
+    columns.add(
+        new Column<>(
+            "policy",
+            entry ->
+                entry.policy + (entry.policy.equals(standings.baseline()) ? " (baseline)" : "")));
     columns.add(new Column<>("first in", entry -> Integer.toString(entry.first)));
     columns.add(against("better in", entry -> Integer.toString(entry.count(Verdict.BETTER))));
     columns.add(against("worse in", entry -> Integer.toString(entry.count(Verdict.WORSE))));

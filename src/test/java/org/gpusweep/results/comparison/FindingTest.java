@@ -23,7 +23,7 @@ class FindingTest {
     runs.allocated("fgd", AHEAD).allocated("b", CLOSE).allocated("best-fit", BASE);
 
     assertThat(finding().headline())
-        .startsWith("With fgd, the best policy here, 95.35% of GPU capacity is allocated:")
+        .startsWith("fgd does best: 95.35% of GPU capacity is allocated, which is")
         .contains("2.20 points (4.4 GPUs) more than with the runner-up, b (95% interval");
     assertThat(finding().detail())
         .isEqualTo(
@@ -71,8 +71,8 @@ class FindingTest {
 
     assertThat(finding().headline())
         .isEqualTo(
-            "By GPUs allocated, a ranks first in 2 of 3 settings: clearly ahead of every other"
-                + " policy in 1, with no clear lead in 1.");
+            "By GPUs allocated, a ranks first in 2 of 3 settings, clearly ahead of every other"
+                + " policy in 1 and with no clear lead in 1.");
     assertThat(finding().detail())
         .contains("-2.23 to +2.23 points", "clearly worse in 1", "best-fit ranks first in 1");
   }
