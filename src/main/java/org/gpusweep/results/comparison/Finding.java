@@ -207,6 +207,16 @@ public record Finding(String headline, String detail) {
     return values.getCount() == 0 ? "" : least.equals(most) ? least : least + " to " + most;
   }
 
+  /** Empty unless the agent's overhead is modelled. */
+  private static String saturation(Standing standing, Metric metric) {
+    double seconds =
+        metric == Metric.WAIT ? standing.runs().mean(Figure.AGENT_SATURATED_S) : Double.NaN;
+    if (seconds > 0) {
+      return ", though nodes are saturated for " + fixed(seconds, 1) + " s";
+    }
+    return seconds == 0 ? ", and no node is saturated" : "";
+  }
+
   /** With a single policy, the settings are what differs. */
   private static Finding ofSettings(Standings standings, Metric metric) {
     List<Setting> order = standings.bestSettings(metric);
@@ -217,7 +227,7 @@ public record Finding(String headline, String detail) {
     }
     int alike = (int) all.stream().filter(one -> Arrays.equals(one.flaws(), best.flaws())).count();
     long level = all.stream().limit(alike).filter(one -> one.mean() == best.mean()).count();
-    String result = result(metric, best.mean());
+    String result = result(metric, best.mean()) + saturation(best, metric);
     String headline =
         level == all.size() && level > 1
             ? "In all " + level + " settings, " + result + "."
@@ -236,7 +246,7 @@ public record Finding(String headline, String detail) {
     if (alike < all.size()) {
       String flaw =
           metric == Metric.WAIT
-              ? "with a saturated node, more pods that never start, or no result."
+              ? "with more saturation, more pods that never start, or no result."
               : "with no result.";
       detail.add(
           "Set aside, and listed last: " + count(all.size() - alike, "setting") + " " + flaw);

@@ -47,10 +47,9 @@ public final class Standing {
    */
   double[] flaws() {
     boolean queued = metric == Metric.WAIT && rank > 0;
+    double saturated = queued ? runs.mean(Figure.AGENT_SATURATED_S) : 0;
     return new double[] {
-      rank == 0 ? 1 : 0,
-      queued ? runs.mean(Figure.PODS_UNPLACED) : 0,
-      queued && runs.mean(Figure.AGENT_SATURATED_S) > 0 ? 1 : 0
+      rank == 0 ? 1 : 0, queued ? runs.mean(Figure.PODS_UNPLACED) : 0, saturated > 0 ? saturated : 0
     };
   }
 

@@ -88,7 +88,7 @@ class FindingTest {
     assertThat(finding().headline())
         .isEqualTo("Of 3 settings, workload=fast does best: the mean wait is 65.0 s.");
     assertThat(finding().detail())
-        .containsSubsequence("workload=slow", "357.5 s", "1 setting with a saturated node");
+        .containsSubsequence("workload=slow", "357.5 s", "1 setting with more saturation");
   }
 
   @Test
