@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one instance of equal values, so that replicas share their parts. */
@@ -15,6 +16,13 @@ final class Interner {
   <T> T of(T value) {
     Object first = seen.putIfAbsent(value, value);
     return first == null ? value : (T) first;
+  }
+
+  /** For a large value that is mostly known: only a new one is compacted into an equal one. */
+  @SuppressWarnings("unchecked") // As above.
+  <T> T of(T value, UnaryOperator<T> compact) {
+    Object first = seen.get(value);
+    return first == null ? of(compact.apply(value)) : (T) first;
   }
 
   /** An immutable copy in key order. */

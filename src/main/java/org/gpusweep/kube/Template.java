@@ -75,16 +75,16 @@ record Template(
           "schedulerName",
           Text.quote(scheduler) + " is not modelled: the policy under test places every pod");
     }
-    RuleTemplate rules = interner.of(RuleTemplate.read(spec, item));
-    return interner.of(
+    RuleTemplate rules = RuleTemplate.read(spec, item);
+    Template template =
         new Template(
-            interner.of(item.namespace()),
-            interner.labels(metadata.getLabels()),
+            item.namespace(),
+            metadata.getLabels(),
             role,
-            interner.of(Requests.read(spec, status, item)),
-            interner.of(GpuRequest.read(metadata.getAnnotations(), item)),
+            Requests.read(spec, status, item),
+            GpuRequest.read(metadata.getAnnotations(), item),
             rules,
-            interner.of(startup(spec, rules.base().volumes())),
+            startup(spec, rules.base().volumes()),
             gang(metadata, item),
             new Classes(
                 spec.getPriority(),
@@ -92,7 +92,23 @@ record Template(
                 Item.text(spec.getRuntimeClassName())),
             Item.isSet(spec.getHostNetwork()),
             item.kind() == Kind.POD
-                && (!item.uid().isEmpty() || metadata.getCreationTimestamp() != null)));
+                && (!item.uid().isEmpty() || metadata.getCreationTimestamp() != null));
+    return interner.of(template, first -> first.sharingParts(interner));
+  }
+
+  private Template sharingParts(Interner interner) {
+    return new Template(
+        interner.of(namespace),
+        interner.labels(labels),
+        role,
+        interner.of(requests),
+        interner.of(gpus),
+        interner.of(rules),
+        interner.of(startup),
+        gang,
+        interner.of(classes),
+        hostNetwork,
+        admitted);
   }
 
   static Gang gang(ObjectMeta metadata, Item item) {
