@@ -54,7 +54,7 @@ final class Gauges {
       levels[WAITING] += jobs;
       return;
     }
-    PodShape shape = task.template.pod().shape();
+    PodShape shape = task.template.shape();
     levels[CPU] += (double) sign * shape.cpuMilli();
     if (task.state == Task.State.STARTING) {
       levels[STARTING] += jobs;

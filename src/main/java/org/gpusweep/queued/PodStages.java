@@ -53,7 +53,7 @@ public final class PodStages {
 
   /** The class of {@link QueuedResult.Size} that it belongs to. */
   public String size() {
-    return QueuedResult.Size.nameOf(job.template().pod().shape());
+    return QueuedResult.Size.nameOf(job.template().shape());
   }
 
   /** Whether it arrived after the warm-up. */

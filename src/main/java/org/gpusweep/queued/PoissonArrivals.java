@@ -26,6 +26,10 @@ final class PoissonArrivals implements Arrivals {
   private final Random random;
   private final List<Pod> pods;
   private final List<List<Template>> units = new ArrayList<>();
+
+  /** The units before this one are gangs. */
+  private final int gangCount;
+
   private final double meanGapMs;
   private final double podsToSettle;
   private final int length;
@@ -50,10 +54,14 @@ final class PoissonArrivals implements Arrivals {
     Set<String> gangs = new HashSet<>();
     for (Template template : catalog.templates()) {
       Group.Plan plan = catalog.gangOf(template);
-      if (plan == null) {
-        units.add(List.of(template));
-      } else if (gangs.add(template.gangName())) {
+      if (plan != null && gangs.add(template.gangName())) {
         units.add(plan.members());
+      }
+    }
+    gangCount = units.size();
+    for (Template template : catalog.templates()) {
+      if (template.gangName().isEmpty()) {
+        units.add(List.of(template));
       }
     }
     meanGapMs = durations.work(pods, Double.MAX_VALUE) / units.size() / offeredMilli;
@@ -123,8 +131,9 @@ final class PoissonArrivals implements Arrivals {
   }
 
   private void drawUnit() {
-    unit = units.get(random.nextInt(units.size()));
-    Group.Plan plan = catalog.gangOf(unit.get(0));
+    int drawn = random.nextInt(units.size());
+    unit = units.get(drawn);
+    Group.Plan plan = drawn < gangCount ? catalog.gangOf(unit.get(0)) : null;
     gang = plan == null ? null : new Group(plan);
     counted = taken >= warmUpPods;
     takenOfUnit = 0;

@@ -187,7 +187,7 @@ public final class QueuedReplay {
 
   private void arrive(Job job) {
     podsArrived++;
-    arrivedMilli += job.template().pod().shape().demandMilli();
+    arrivedMilli += job.template().shape().demandMilli();
     if (job.counted() && podsCounted++ == 0) {
       waitingAfterWarmUp = meters.gauges().podsWaiting();
     }

@@ -1,6 +1,7 @@
 package org.gpusweep.queued;
 
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodTimes;
 
 /**
@@ -12,6 +13,11 @@ record Template(Pod pod, long givenMs, Ask ask, Needs needs) {
   /** The pod under another name. */
   Pod named(String name) {
     return new Pod(name, pod.shape(), pod.spec(), PodTimes.NONE, pod.pin());
+  }
+
+  /** That of its ask, which is shared and so more likely to be in the processor's cache. */
+  PodShape shape() {
+    return ask.shape();
   }
 
   String gangName() {

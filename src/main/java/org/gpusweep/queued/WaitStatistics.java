@@ -104,7 +104,7 @@ final class WaitStatistics {
   }
 
   private SizeClass sizeOf(Job job) {
-    PodShape shape = job.template().pod().shape();
+    PodShape shape = job.template().shape();
     int key = shape.isShare() ? 1 : 2 * shape.gpuCount();
     return sizes.computeIfAbsent(key, unused -> new SizeClass(shape));
   }
