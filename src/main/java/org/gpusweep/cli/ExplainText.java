@@ -38,7 +38,12 @@ final class ExplainText {
         .row("Policy", run.cell("policy") + ", seed " + run.settings().seed())
         .print(out);
     if (story.steps().isEmpty()) {
-      paragraph("It never arrives in this run: inflation leaves it out of the workload.");
+      Pod copy = story.firstCopy();
+      paragraph(
+          copy == null
+              ? "It never arrives in this run: the draw of the workload leaves it out."
+              : "In this run only its copies arrive, such as " + PodStory.fullName(copy) + ".");
+      return;
     }
     for (PodStory.Step step : story.steps()) {
       paragraph(headline(step));

@@ -2,7 +2,6 @@ package org.gpusweep.policies;
 
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.plugin.Candidates;
 import org.gpusweep.plugin.PluginFactory;
 
 /**
@@ -57,23 +56,5 @@ final class KubePolicies {
 
   static String source(String plugin) {
     return plugin + " in " + SCHEDULER;
-  }
-
-  /**
-   * kube-scheduler's default normalisation: each value as a whole percent of the largest among the
-   * candidates, or with {@code reversed} what that leaves of 100.
-   */
-  static void awardShareOfMost(int[] byNode, boolean reversed, Candidates candidates) {
-    int most = 0;
-    for (int node = candidates.next(0); node >= 0; node = candidates.next(node + 1)) {
-      most = Math.max(most, byNode[node]);
-    }
-    if (most == 0) {
-      return;
-    }
-    for (int node = candidates.next(0); node >= 0; node = candidates.next(node + 1)) {
-      int share = byNode[node] == 0 ? 0 : (int) (100L * byNode[node] / most);
-      candidates.award(node, reversed ? 100 - share : share);
-    }
   }
 }

@@ -20,15 +20,13 @@ final class NodePreferences extends BuiltIn {
 
   @Override
   public Plugin create(Options options, PluginContext context) {
-    List<Node> nodes = context.nodes();
-    Memo<List<NodeRules.Preference>, int[]> sums =
-        new Memo<>(
-            4L * nodes.size(), wishes -> nodes.stream().mapToInt(n -> met(wishes, n)).toArray());
+    Memo<List<NodeRules.Preference>, NodeValues> sums =
+        NodeValues.memo(context.nodes(), NodePreferences::met);
     return (ClusterScorePlugin)
         (pod, candidates) -> {
           List<NodeRules.Preference> wishes = pod.spec().rules().nodes().preferred();
           if (!wishes.isEmpty()) {
-            KubePolicies.awardShareOfMost(sums.get(wishes), false, candidates);
+            sums.get(wishes).awardShareOfMost(false, candidates);
           }
         };
   }

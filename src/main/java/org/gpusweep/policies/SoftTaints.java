@@ -22,20 +22,16 @@ final class SoftTaints extends BuiltIn {
   @Override
   public Plugin create(Options options, PluginContext context) {
     List<Node> nodes = context.nodes();
-    if (nodes.stream().allMatch(node -> untolerated(node, List.of()) == 0)) {
+    if (nodes.stream().allMatch(node -> untolerated(List.of(), node) == 0)) {
       return (ClusterScorePlugin) (pod, candidates) -> {};
     }
-    Memo<List<Toleration>, int[]> counts =
-        new Memo<>(
-            4L * nodes.size(),
-            tolerations -> nodes.stream().mapToInt(n -> untolerated(n, tolerations)).toArray());
+    Memo<List<Toleration>, NodeValues> counts = NodeValues.memo(nodes, SoftTaints::untolerated);
     return (ClusterScorePlugin)
         (pod, candidates) ->
-            KubePolicies.awardShareOfMost(
-                counts.get(pod.spec().rules().tolerations()), true, candidates);
+            counts.get(pod.spec().rules().tolerations()).awardShareOfMost(true, candidates);
   }
 
-  private static int untolerated(Node node, List<Toleration> tolerations) {
+  private static int untolerated(List<Toleration> tolerations, Node node) {
     int count = 0;
     for (Taint taint : node.traits().taints()) {
       if (taint.effect() == Taint.Effect.PREFER_NO_SCHEDULE && !taint.toleratedBy(tolerations)) {

@@ -157,16 +157,17 @@ final class SpreadScorer implements ClusterScorePlugin {
     long least = Long.MAX_VALUE;
     long most = 0;
     for (int i = 0; i < size; i++) {
-      long rounded = Math.round(crowding[i]);
-      least = Math.min(least, rounded);
-      most = Math.max(most, rounded);
+      long rounded = (long) (crowding[i] + 0.5);
+      least = rounded < least ? rounded : least;
+      most = rounded > most ? rounded : most;
     }
     if (least == most && size == candidates.count()) {
       return;
     }
     for (int i = 0; i < size; i++) {
-      long rounded = Math.round(crowding[i]);
-      candidates.award(nodes[i], most == 0 ? 100 : (int) (100 * (most + least - rounded) / most));
+      // Doubles give the whole quotient exactly here, and divide several times faster than longs.
+      double room = most + least - (long) (crowding[i] + 0.5);
+      candidates.award(nodes[i], most == 0 ? 100 : (int) (100 * room / most));
     }
   }
 }

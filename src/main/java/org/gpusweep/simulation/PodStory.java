@@ -70,6 +70,16 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
     return new PodStory(pod, steps, result);
   }
 
+  /** The first copy of the pod that inflation or a stream made, or null. */
+  public @Nullable Pod firstCopy() {
+    String prefix = fullName(pod) + "-tuned-";
+    return result.events().stream()
+        .map(Event::pod)
+        .filter(other -> fullName(other).startsWith(prefix))
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The pod's name, after its namespace if it has one. */
   public static String fullName(Pod pod) {
     return pod.namespace().isEmpty() ? pod.name() : pod.namespace() + "/" + pod.name();
