@@ -106,6 +106,17 @@ public final class Scheduler {
         && Checks.pass(Checks.of(profile.filters(), pod), node);
   }
 
+  /** Whether {@link #select} would find a node. It asks no score plugin. */
+  public boolean fitsAnywhere(Pod pod) {
+    List<Filter.Check> checks = Checks.of(profile.filters(), pod);
+    for (int node = 0; node < nodes.size(); node++) {
+      if (states.get(node).fits(pod.shape()) && Checks.pass(checks, node)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The devices that the pod takes on a node that it fits. */
   public int[] chooseDevices(Pod pod, int node) {
     PodShape shape = pod.shape();

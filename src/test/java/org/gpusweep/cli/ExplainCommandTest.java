@@ -115,7 +115,8 @@ class ExplainCommandTest {
 
   @Test
   void inAQueuedStreamAPodPointsToACopyWhichShowsItsWait() {
-    String[] queued = {"--replay", "queued", "--inflation", "0.5", "--set", "stream.pods=200"};
+    String[] queued =
+        "--replay queued --inflation 0.5 --default-duration 60 --set stream.pods=200".split(" ");
     String original = explain("train-0", queued).out();
     Matcher copy = Pattern.compile("such as (\\S+)\\.").matcher(original);
     assertThat(copy.find()).as(original).isTrue();
