@@ -19,6 +19,7 @@ final class AttachLimits extends ClaimFilter {
   private final Map<String, NodeCounts> users = new HashMap<>();
 
   /** A driver's limit and attached volumes, by node. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Driver(int[] limit, int[] attached) {}
 
   /** A pod's volumes of one driver: those that no node has, and where the others are. */

@@ -16,6 +16,7 @@ final class TopologySpread extends NamedFilter {
   private final SpreadCounts counts;
 
   /** A constraint, as the most pods that a domain may already hold. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Limit(Domains domains, int[] pods, long most) {}
 
   TopologySpread(PluginContext context) {

@@ -37,6 +37,7 @@ final class ImageLocality extends BuiltIn {
   }
 
   /** The nodes that score above 0 for some images, and their scores. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Scored(int[] nodes, byte[] points) {}
 
   @Override

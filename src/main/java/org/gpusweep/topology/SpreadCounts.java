@@ -27,6 +27,7 @@ public final class SpreadCounts {
    * @param least the fewest pods in a domain that has an included node
    * @param includedDomains how many such domains there are
    */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   public record Tally(Domains domains, int[] pods, int least, int includedDomains) {}
 
   /** What decides which nodes a constraint includes. Null tolerations ignore taints. */
