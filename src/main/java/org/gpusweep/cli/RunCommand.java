@@ -51,7 +51,8 @@ final class RunCommand implements Callable<Integer> {
     Location location = location(grid, options);
     String what = job.isExample() ? "The synthetic example: " : "";
     console.err().println(what + GridText.size(grid) + ", into " + Console.oneLine("" + location));
-    try (RunProgress progress = new RunProgress(console.err())) {
+    RunProgress progress = new RunProgress(console.err());
+    try {
       Sweep.Done done =
           new Sweep(options, progress)
               .run(
@@ -59,10 +60,12 @@ final class RunCommand implements Callable<Integer> {
                   location,
                   overwrite,
                   ended -> {
-                    progress.close();
+                    progress.clear();
                     conclude(grid, ResultFolder.open(location), ended);
                   });
       return done.outcome().failed() == 0 ? Main.DONE : Main.FAILED;
+    } finally {
+      progress.clear();
     }
   }
 

@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 import org.gpusweep.sweep.Progress;
 
 /** A bar with the time left on a terminal; elsewhere plain lines, ever further apart. */
-final class RunProgress implements Progress, AutoCloseable {
+final class RunProgress implements Progress {
   private static final int BAR_WIDTH = 24;
   private static final String ERASE_LINE = "\r\033[K";
   private static final long MIN_GAP_MS = 5_000;
@@ -88,13 +88,12 @@ final class RunProgress implements Progress, AutoCloseable {
 
   @Override
   public void warn(String text) {
-    close();
+    clear();
     Console.warn(err, text);
   }
 
   /** Takes the bar away. */
-  @Override
-  public void close() {
+  void clear() {
     if (barShown) {
       err.print(ERASE_LINE);
       err.flush();

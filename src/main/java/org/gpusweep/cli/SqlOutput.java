@@ -74,7 +74,8 @@ final class SqlOutput implements Query.Sink {
         out.print((rows == 1 ? "\n" : ",\n") + toJson(members));
       }
     }
-    return true;
+    // The reader may have gone, as head does. Asking flushes, so it is not done for each row.
+    return rows % 4096 != 0 || !out.checkError();
   }
 
   /** False if rows were left out. */

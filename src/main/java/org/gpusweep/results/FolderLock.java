@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -25,8 +26,11 @@ final class FolderLock {
       return () -> {};
     }
     Path file = Path.of(location.address(), Layout.LOCK);
-    if (!Files.isDirectory(file.getParent())) {
-      Files.createDirectories(file.getParent());
+    for (Path folder : List.of(Path.of(location.address()), file.getParent())) {
+      // Java 17 takes a link to a folder for a file in the way.
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
     }
     FileChannel channel = FileChannel.open(file, CREATE, WRITE);
     if (isHeld(channel)) {

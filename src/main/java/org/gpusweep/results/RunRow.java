@@ -31,7 +31,10 @@ public record RunRow(ReplayMode replay, @Nullable Result result, String error, d
           whole("allocated_milli", Outcome::allocatedMilli, "GPU milli allocated."),
           Column.<Outcome>number("allocated_pct", Outcome::allocatedPct, "The same, of capacity.")
               .inSummary(),
-          number("fragmented_milli", Outcome::fragmentedMilli, "Idle milli that pods cannot use."),
+          number(
+              "fragmented_milli",
+              Outcome::fragmentedMilli,
+              "Idle GPU milli that typical pods cannot use."),
           Column.<Outcome>number("fragmented_pct", Outcome::fragmentedPct, "The same, of capacity.")
               .inSummary(),
           whole("cpu_allocated_milli", Outcome::cpuAllocatedMilli, "Millicores allocated."));
@@ -40,7 +43,11 @@ public record RunRow(ReplayMode replay, @Nullable Result result, String error, d
 
   private static List<Column<RunRow>> columns() {
     List<Column<RunRow>> columns = new ArrayList<>();
-    columns.add(text("replay", row -> row.replay.name().toLowerCase(Locale.ROOT), "The mode."));
+    columns.add(
+        text(
+            "replay",
+            row -> row.replay.name().toLowerCase(Locale.ROOT),
+            "The replay mode: fill, events or queued."));
     columns.add(text("status", row -> row.result == null ? "failed" : "ok", "ok or failed."));
     columns.add(text("error", RunRow::error, "Why the run failed."));
     columns.add(

@@ -40,7 +40,9 @@ public final class Tables {
               number("allocated_pct", Curve.Point::allocatedPct, "Allocated, of capacity."),
               number("fragmented_pct", Curve.Point::fragmentedPct, "Fragmented, of capacity."),
               number(
-                  "fragmented_idle_pct", Curve.Point::fragmentedIdlePct, "Fragmented, of idle.")));
+                  "fragmented_idle_pct",
+                  Curve.Point::fragmentedIdlePct,
+                  "Fragmented, of idle GPU milli.")));
 
   public static final Table<ShapeCount> UNPLACED =
       Table.of(

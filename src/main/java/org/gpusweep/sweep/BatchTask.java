@@ -35,11 +35,11 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
   private static final long serialVersionUID = 1;
   private static final int MAX_ERROR_LENGTH = 2000;
 
-  private final Broadcast<Grid> grid;
+  private final Broadcast<SharedGrid> grid;
   private final Staging staging;
   private final LongAccumulator tried;
 
-  BatchTask(Broadcast<Grid> grid, Staging staging, LongAccumulator tried) {
+  BatchTask(Broadcast<SharedGrid> grid, Staging staging, LongAccumulator tried) {
     this.grid = grid;
     this.staging = staging;
     this.tried = tried;
@@ -68,7 +68,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
   }
 
   private Batch.Report run(Batch batch, BatchWriter writer) throws IOException {
-    Grid runs = grid.value();
+    Grid runs = grid.value().get();
     Simulator simulator =
         new Simulator(Registry.load(Thread.currentThread().getContextClassLoader()));
     Set<Keep> keep = Tables.keepFor(batch.tables);
@@ -77,7 +77,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     String firstError = null;
     long start = System.nanoTime();
     long elapsedMs = 0;
-    for (int i = 0; i < batch.runs.length && elapsedMs <= batch.budgetMs; i++) {
+    for (int i = 0; i < batch.runs.length && (i == 0 || elapsedMs < batch.budgetMs); i++) {
       TaskContext.get().killTaskIfInterrupted();
       Run run = runs.run(batch.runs[i]);
       RunRow row = simulate(simulator, run.settings(), keep);
@@ -97,7 +97,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     String error = "";
     try {
       result = simulator.run(settings, keep);
-    } catch (Exception | LinkageError | AssertionError | VirtualMachineError e) {
+    } catch (Throwable e) {
       // A run shares nothing, so whatever it throws, the others are sound.
       error = describe(e);
     }

@@ -46,7 +46,9 @@ final class Dispatcher {
     this.progress = progress;
     waves = new Waves(folder.backlog().groups());
     LongAccumulator tried = spark.sc().longAccumulator();
-    task = new BatchTask(spark.broadcast(grid), folder.staging(), tried);
+    // The folder's backlog holds the grid.
+    SharedGrid shared = new SharedGrid(grid, spark.isLocal());
+    task = new BatchTask(spark.broadcast(shared), folder.staging(), tried);
     running = new RunningTasks(tried.id());
     spark.sc().addSparkListener(running);
   }

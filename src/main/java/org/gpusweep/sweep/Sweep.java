@@ -42,54 +42,55 @@ public final class Sweep {
   public Done run(Grid grid, Location location, boolean overwrite, Consumer<Done> conclusion) {
     long budgetMs = fixedBudgetMs();
     var request = new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn);
-    try (FolderWriter folder = FolderWriter.open(location, request)) {
-      Done done = complete(grid, folder, budgetMs);
-      conclusion.accept(done);
-      return done;
+    try (LazyContext spark = new LazyContext(options, "gpusweep " + location)) {
+      // A mistyped master must not cost the old results, and YARN fails a driver without Spark.
+      if (overwrite || options.isClusterMode()) {
+        spark.get();
+      }
+      try (FolderWriter folder = FolderWriter.open(location, request)) {
+        Done done = complete(spark, grid, folder, budgetMs);
+        conclusion.accept(done);
+        return done;
+      }
     }
   }
 
-  private Done complete(Grid grid, FolderWriter folder, long budgetMs) {
+  private Done complete(LazyContext spark, Grid grid, FolderWriter folder, long budgetMs) {
     try {
-      String firstError = null;
-      if (folder.files(Tables.SUMMARY).isEmpty()) {
-        firstError = compute(grid, folder, budgetMs);
-      } else if (options.isClusterMode()) {
-        // YARN fails a driver that ends without having started Spark.
-        Contexts.start(options, "gpusweep").close();
-      }
+      boolean upToDate = !folder.files(Tables.SUMMARY).isEmpty();
+      String firstError = upToDate ? null : compute(spark.get(), grid, folder, budgetMs);
       return new Done(folder.finish(), folder.backlog().size(), firstError);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw stop(folder, e);
+      throw stop(spark, folder, e);
     } catch (Exception e) { // Scala throws checked exceptions without declaring them.
-      throw stop(folder, e);
+      throw stop(spark, folder, e);
     }
   }
 
-  private static RuntimeException stop(FolderWriter folder, Throwable cause) {
+  private static RuntimeException stop(LazyContext spark, FolderWriter folder, Throwable cause) {
+    // Tasks end first, so that none writes while the staged files are cleared away.
+    spark.close();
     RuntimeException fault = Faults.explain(cause);
     folder.stop(fault);
     folder.checkTurn();
     return fault;
   }
 
-  private @Nullable String compute(Grid grid, FolderWriter folder, long budgetMs)
+  private @Nullable String compute(
+      JavaSparkContext spark, Grid grid, FolderWriter folder, long budgetMs)
       throws InterruptedException, ExecutionException {
-    String name = "gpusweep " + folder.staging().location();
-    try (JavaSparkContext spark = Contexts.start(options, name)) {
-      // Spark SQL takes seconds to load, which it spends beside the first batches.
-      FutureTask<Summary> summary = new FutureTask<>(() -> new Summary(spark, folder.staging()));
-      Thread planner = new Thread(summary, "gpusweep-summary");
-      planner.setDaemon(true);
-      planner.start();
-      String firstError = null;
-      if (folder.backlog().size() > 0) {
-        firstError = new Dispatcher(spark, grid, folder, progress).run(budgetMs);
-      }
-      folder.publish(summary.get().compute(), List.of(), List.of());
-      return firstError;
+    // Spark SQL takes seconds to load, which it spends beside the first batches.
+    FutureTask<Summary> summary = new FutureTask<>(() -> new Summary(spark, folder.staging()));
+    Thread planner = new Thread(summary, "gpusweep-summary");
+    planner.setDaemon(true);
+    planner.start();
+    String firstError = null;
+    if (folder.backlog().size() > 0) {
+      firstError = new Dispatcher(spark, grid, folder, progress).run(budgetMs);
     }
+    folder.publish(summary.get().compute(), List.of(), List.of());
+    return firstError;
   }
 
   private long fixedBudgetMs() {
@@ -98,5 +99,31 @@ public final class Sweep {
       throw new InputException(BATCH_SECONDS + ": expected seconds, not '" + seconds + "'");
     }
     return seconds.isEmpty() ? -1 : Math.round(1000 * Double.parseDouble(seconds));
+  }
+
+  private static final class LazyContext implements AutoCloseable {
+    private final SparkOptions options;
+    private final String name;
+    private @Nullable JavaSparkContext context;
+
+    LazyContext(SparkOptions options, String name) {
+      this.options = options;
+      this.name = name;
+    }
+
+    JavaSparkContext get() {
+      if (context == null) {
+        context = Contexts.start(options, name);
+      }
+      return context;
+    }
+
+    @Override
+    public void close() {
+      if (context != null) {
+        context.close();
+        context = null;
+      }
+    }
   }
 }
