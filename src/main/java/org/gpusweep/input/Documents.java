@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads YAML or JSON, told apart by content, into {@link Tree}s. */
 public final class Documents {
   private static final int SNIFFED_CHARS = 1 << 16;
-  private static final int MAX_KEPT_DOCUMENTS = 10_000;
   private static final Pattern JSON_START = Pattern.compile("(?:\\s++|//.*+){0,200}+[{\\[]");
 
   private Documents() {}
@@ -39,12 +38,17 @@ public final class Documents {
     read(
         source,
         Limits.MAX_OBJECT_CHARS,
-        document -> {
-          if (document.isPresent()) {
-            documents.add(document);
+        new TreeBuilder.Sink() {
+          @Override
+          public boolean keepsDocuments() {
+            return true;
           }
-          if (documents.size() > MAX_KEPT_DOCUMENTS) {
-            throw document.error(Limits.exceeded(MAX_KEPT_DOCUMENTS, "documents"));
+
+          @Override
+          public void document(Tree document) {
+            if (document.isPresent()) {
+              documents.add(document);
+            }
           }
         });
     return documents;
@@ -73,9 +77,6 @@ public final class Documents {
         json = asJson == null;
       }
       try (TextReader text = Text.open(source)) {
-        if (!json) {
-          text.limitLines();
-        }
         Tokens tokens = json ? new JsonTokens(file, text) : new YamlTokens(file, text);
         new TreeBuilder(file, text, tokens, sink).read();
       } catch (Syntax e) {

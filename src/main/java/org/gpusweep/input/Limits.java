@@ -10,7 +10,7 @@ public final class Limits {
   /** A CSV file, after decompression. */
   public static final long MAX_CSV_BYTES = 1L << 30;
 
-  /** A line or cell of CSV or a line of YAML. etcd stores no object above 1.5 MiB. */
+  /** A line of CSV. A row of several lines may be twice this. */
   public static final int MAX_LINE_CHARS = 2 << 20;
 
   /** The text of one YAML or JSON document, or of one item of a list of objects. */

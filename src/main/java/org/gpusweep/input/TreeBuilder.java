@@ -21,6 +21,11 @@ final class TreeBuilder {
 
     default void item(Tree item, Tree documentSoFar) {}
 
+    /** Whether it keeps the documents, which then count together as one object. */
+    default boolean keepsDocuments() {
+      return false;
+    }
+
     /** A document, perhaps empty, without the items that were handed over. */
     void document(Tree document);
   }
@@ -78,7 +83,9 @@ final class TreeBuilder {
         document = value(token, document, 0);
       }
       sink.document(document);
-      startObject();
+      if (!sink.keepsDocuments()) {
+        startObject();
+      }
     }
   }
 

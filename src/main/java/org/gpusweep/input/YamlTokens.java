@@ -14,22 +14,19 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
 
 /** YAML through SnakeYAML's event parser, which guesses no types and builds no objects. */
 final class YamlTokens extends Tokens {
   private static final String STANDARD_TAG = "tag:yaml.org,2002:";
 
   private final String file;
-  private final StreamReader input;
+  private final YamlInput input;
   private final Parser parser;
 
   YamlTokens(String file, Reader reader) {
     this.file = file;
-    LoaderOptions options = new LoaderOptions();
-    options.setCodePointLimit(Integer.MAX_VALUE);
-    input = new StreamReader(reader);
-    parser = new ParserImpl(input, options);
+    input = new YamlInput(file, reader);
+    parser = new ParserImpl(input, new LoaderOptions());
   }
 
   @Override
@@ -101,7 +98,9 @@ final class YamlTokens extends Tokens {
           start == null || start.getLine() == at
               ? ""
               : " (" + e.getContext() + " from line " + (start.getLine() + 1) + ")";
-      throw syntax(at + 1, e.getProblem() + context);
+      boolean isName = String.valueOf(e.getContext()).matches(".* an (alias|anchor)");
+      String hint = isName ? "; if text starts with * or &, quote it" : "";
+      throw syntax(at + 1, e.getProblem() + context + hint);
     } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException e) {
       if (e.getCause() instanceof IOException failure) {
         throw failure;

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.gpusweep.input.CsvHeader;
 import org.gpusweep.input.Limits;
@@ -46,10 +47,11 @@ public final class Traces {
     String head = Text.head(source, CsvHeader.SEARCHED_CHARS);
     int headerAt = Layout.findHeader(head).map(CsvHeader::offset).orElse(-1);
     if (headerAt >= 0) {
-      // A manifest may hold a CSV file, and a title may look like a key.
-      return !KUBERNETES_KEY.matcher(head).region(0, headerAt).find()
-          && !head.startsWith("{", headerAt)
-          && !head.startsWith("[", headerAt);
+      // A manifest may hold or mention such columns, and a title may look like a key.
+      Matcher key = KUBERNETES_KEY.matcher(head);
+      char first = head.charAt(headerAt);
+      boolean inManifest = key.find() && (key.start() <= headerAt || first == ' ' || first == '#');
+      return !inManifest && first != '{' && first != '[';
     }
     return head.lines()
         .map(String::strip)
