@@ -161,6 +161,11 @@ public final class Csv implements AutoCloseable {
 
   /** An unquoted separator shifts cells, even when it pushes only an empty one past the header. */
   private void checkWidth() {
+    if (cells.size() == 1) {
+      throw fault(
+          (Text.quote(cells.get(0)) + " is not a row of cells separated by ")
+              + Text.quote(String.valueOf(header.separator())));
+    }
     firstRowWidth = firstRowWidth == 0 ? cells.size() : firstRowWidth;
     if (cells.size() > columns.size()
         && !(cells.size() == firstRowWidth && isBlank(columns.size()))) {
@@ -197,7 +202,7 @@ public final class Csv implements AutoCloseable {
   }
 
   private static boolean isSpace(char c) {
-    return c <= ' ' || (c >= 0xA0 && (Character.isSpaceChar(c) || c == 0x200B));
+    return Character.isWhitespace(c) || (c >= 0xA0 && (Character.isSpaceChar(c) || c == 0x200B));
   }
 
   @Override

@@ -80,6 +80,10 @@ public final class Documents {
         Tokens tokens = json ? new JsonTokens(file, text) : new YamlTokens(file, text);
         new TreeBuilder(file, text, tokens, sink).read();
       } catch (Syntax e) {
+        if (head.contains(":" + Text.NO_BREAK_SPACE) || head.contains("\n" + Text.NO_BREAK_SPACE)) {
+          String hint = "; the file holds no-break spaces, where plain ones are needed";
+          throw new InputException(e.fault.getMessage() + hint, e);
+        }
         // What opens with a quoted key and is neither was meant as JSON.
         throw asJson != null && head.matches("(?s)[\\s\\[]*+\\{\\s*+\".*") ? asJson : e.fault;
       }

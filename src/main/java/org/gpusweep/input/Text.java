@@ -29,6 +29,9 @@ public final class Text {
   /** The cause to give for a value that {@link #isDamaged}. */
   public static final String DAMAGED = "holds bytes that are not UTF-8; save the file as UTF-8";
 
+  /** Pasting from a web page leaves these, and YAML does not take them for spaces. */
+  static final String NO_BREAK_SPACE = "\u00a0";
+
   private static final int BUFFER = 1 << 16;
   private static final int SNIFFED_BYTES = 512;
   private static final int MAX_QUOTED = 60;
@@ -175,8 +178,8 @@ public final class Text {
       zeros[i % 2] += start.charAt(i) == 0 ? 1 : 0;
     }
     int most = Math.max(zeros[0], zeros[1]);
-    if (most == 0) {
-      return UTF_8;
+    if (most * 50 <= start.length()) {
+      return UTF_8; // A stray zero is reported with its line.
     }
     // In UTF-16 every other byte of ASCII text is zero.
     if (most * 4 > start.length() && Math.min(zeros[0], zeros[1]) * 8 < most) {

@@ -232,6 +232,9 @@ final class TreeBuilder {
     if (token == Token.MAP || token == Token.LIST) {
       throw fault("a key must be text; is this a template with {{ }} that was not rendered?");
     }
+    if (!tokens.quoted && tokens.text.startsWith(Text.NO_BREAK_SPACE)) {
+      throw fault("no-break spaces are used to indent; use plain spaces");
+    }
     if (token != Token.ALIAS && tokens.anchor == null) {
       chars += tokens.text.length();
       return tokens.text;

@@ -135,8 +135,12 @@ final class Rows implements AutoCloseable {
     if (Text.isDamaged(cell)) {
       throw error(column, Text.quote(cell) + " " + Text.DAMAGED);
     }
-    if (cell.indexOf('\n') >= 0) {
-      throw error(column, Text.quote(cell) + " holds a line break; is a quote misplaced?");
+    for (int i = 0; i < cell.length(); i++) {
+      if (cell.charAt(i) < ' ') {
+        String what =
+            cell.charAt(i) == '\n' ? "a line break; is a quote misplaced?" : "a control character";
+        throw error(column, Text.quote(cell) + " holds " + what);
+      }
     }
     return cell;
   }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class PlannerTest {
   private static final int MAX_ADDED = 24;
   private static final int SEEDS = 3;
-  private static final int CASES = Integer.getInteger("planCases", 300);
+  private static final int CASES = 300;
 
   private final Simulator simulator = new Simulator(Registry.builtIn());
 

@@ -126,6 +126,8 @@ class TracesTest {
           b,1,1,0,0,2024-02-30,,,       | creation_time: expected seconds or an ISO 8601 time
           b,1,1,0,0,1717164000000,,,    | creation_time: '1717164000000' is more than the limit
           b,1,1,0,0,2024-05-31,,,       | creation_time: the file mixes dates (line 4) with seconds
+          (2 rows)                      | '(2 rows)' is not a row of cells separated by ','
+          b\033[0m,1,1,0,0,,,,          | name: 'b\\u001B[0m' holds a control character
           b,12,000,1,0,0,,,,            | the row has 10 cells but the header has 9
           b,1,1,0,0,,,,"5               | column 'duration': a quote is left open
           """)
