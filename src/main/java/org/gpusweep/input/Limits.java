@@ -10,6 +10,11 @@ public final class Limits {
   /** A CSV file, after decompression. */
   public static final long MAX_CSV_BYTES = 1L << 30;
 
+  /** How far gzip may expand a file, once that is above {@link #FREE_GZIP_BYTES}. */
+  public static final int MAX_GZIP_EXPANSION = 500;
+
+  public static final long FREE_GZIP_BYTES = 256 << 20;
+
   /** A line of CSV. A row of several lines may be twice this. */
   public static final int MAX_LINE_CHARS = 2 << 20;
 

@@ -125,23 +125,30 @@ public final class Text {
     try (InputStream in = new BufferedInputStream(source.open(), 2)) {
       gzip = isGzip(in);
     }
-    long bound = source.sizeBytes();
-    if (gzip && bound <= maxBytes / MAX_GZIP_RATIO) {
-      return bound * MAX_GZIP_RATIO;
-    }
-    if (gzip && bound <= maxBytes) {
-      bound = 0;
-      try (InputStream in = bytes(source)) {
-        byte[] buffer = new byte[BUFFER];
-        for (int count = 0; count >= 0 && bound <= maxBytes; count = in.read(buffer)) {
-          bound += count;
-        }
-      }
-    }
-    if (bound > maxBytes) {
+    long size = source.sizeBytes();
+    if (size > maxBytes) {
       throw source.tooLarge(maxBytes);
     }
-    return bound;
+    long allowed =
+        Math.min(maxBytes, Math.max(Limits.FREE_GZIP_BYTES, size * Limits.MAX_GZIP_EXPANSION));
+    if (!gzip || size * MAX_GZIP_RATIO <= allowed) {
+      return gzip ? size * MAX_GZIP_RATIO : size;
+    }
+    long expanded = 0;
+    try (InputStream in = bytes(source)) {
+      byte[] buffer = new byte[BUFFER];
+      for (int count = 0; count >= 0 && expanded <= allowed; count = in.read(buffer)) {
+        expanded += count;
+      }
+    }
+    if (expanded > maxBytes) {
+      throw source.tooLarge(maxBytes);
+    }
+    if (expanded > allowed) {
+      String cause = Limits.exceeded(Limits.MAX_GZIP_EXPANSION, "times");
+      throw new InputException(source.label() + ": gzip expands it " + cause);
+    }
+    return expanded;
   }
 
   private static InputStream bytes(Source source) throws IOException {

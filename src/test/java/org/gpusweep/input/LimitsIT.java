@@ -1,6 +1,7 @@
 package org.gpusweep.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedOutputStream;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.Programs.Finished;
@@ -72,11 +74,13 @@ class LimitsIT {
   }
 
   private void writeTraces() throws IOException {
-    repeated("bomb.pods", PODS, "x", Limits.MAX_CSV_BYTES, "limit of 1,024 MiB");
+    // With a period this long, gzip stays below the limit on expansion.
+    String filler = IntStream.range(0, 700).mapToObj(Integer::toString).collect(joining());
+    repeated("large.pods", PODS, filler, Limits.MAX_CSV_BYTES, "limit of 1,024 MiB");
     repeated("rows.pods", PODS, "p,1,1,0,0\n", 10L * Limits.MAX_PODS, "limit of 5,000,000 pods");
-    repeated("blank.pods", PODS, "\n", 900 * MIB, "limit of 5,000,000 pods");
+    repeated("blank.pods", PODS, "\n", 200 * MIB, "limit of 5,000,000 pods");
     repeated("rows.nodes", NODES, "n,1,1,0,\n", 9L * Limits.MAX_NODES, "limit of 500,000 nodes");
-    repeated("line.pods", PODS, "x", 900 * MIB, "limit of 2,097,152 characters in a line");
+    repeated("line.pods", PODS, "x", 200 * MIB, "limit of 2,097,152 characters in a line");
     repeated("quote.pods", PODS + '"', "x".repeat(999) + "\n", 20 * MIB, "is a quote left open?");
     plain("wide.pods", PODS + ",".repeat(MIB), "limit of 16,384 columns");
     plain("name.pods", PODS + "p".repeat(MIB) + ",1,1,0,0", "limit of 1,024 characters");
@@ -85,21 +89,21 @@ class LimitsIT {
   }
 
   private void writeDocuments() throws IOException {
-    repeated("bomb.nodes", "kind: List\n", " ", Limits.MAX_FILE_BYTES, "limit of 4,096 MiB");
+    repeated("bomb.nodes", "kind: List\n", " ", 600 * MIB, "limit of 500 times");
     String longObject = "limit of 33,554,432 characters in one object";
-    repeated("scalar.nodes", "kind: ", "x", 900 * MIB, longObject);
-    repeated("string.nodes", LIST + '"', "x", 900 * MIB, longObject);
-    repeated("comments.nodes", "kind: List\n", "# x\n", 900 * MIB, longObject);
-    repeated("values.nodes", LIST + "[", "{\"a\":\"b\"},", 900 * MIB, "limit of 1,000,000 values");
-    repeated("items.nodes", LIST, "null,", 900 * MIB, "limit of 5,000,000 documents and items");
-    repeated("deep.nodes", LIST, "[", 900 * MIB, "limit of 200 levels");
+    repeated("scalar.nodes", "kind: ", "x", 200 * MIB, longObject);
+    repeated("string.nodes", LIST + '"', "x", 200 * MIB, longObject);
+    repeated("comments.nodes", "kind: List\n", "# x\n", 200 * MIB, longObject);
+    repeated("values.nodes", LIST + "[", "{\"a\":\"b\"},", 200 * MIB, "limit of 1,000,000 values");
+    repeated("items.nodes", LIST, "null,", 200 * MIB, "limit of 5,000,000 documents and items");
+    repeated("deep.nodes", LIST, "[", 200 * MIB, "limit of 200 levels");
     repeated(
         "documents.job",
         "",
         "---\n[" + "a,".repeat(5000) + "a]\n",
         30 * MIB,
         "limit of 1,000,000 values");
-    repeated("large.job", "seed: 1\n", "# x\n", 900 * MIB, "limit of 32 MiB");
+    repeated("large.job", "seed: 1\n", "# x\n", 200 * MIB, "limit of 32 MiB");
     StringBuilder laughs = new StringBuilder("kind: List\na0: &a0 [x, x]\n");
     for (int i = 1; i < 60; i++) {
       laughs.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
