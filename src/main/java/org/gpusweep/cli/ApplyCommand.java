@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.gpusweep.input.Source;
 import org.gpusweep.input.Text;
@@ -145,7 +146,7 @@ final class ApplyCommand implements Callable<Integer> {
 
   private void writeJob(JobFile job, Path file) {
     try {
-      Path folder = file.toAbsolutePath().getParent().toRealPath();
+      Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
       Files.writeString(file, job.yaml(folder), UTF_8, StandardOpenOption.CREATE_NEW);
     } catch (IOException e) {
       throw new InputException("--write-job: " + Failures.describe(e), e);
