@@ -48,10 +48,35 @@ public final class FirstPass {
     return Outcome.of(pass.cluster, pass.arrivals, pass.unplaced, pass.arrivedMilli, points);
   }
 
+  /** kube-scheduler tries a pod again when others land, so one that needs them waits its turn. */
   private void fill(List<Pod> pods) {
+    List<Pod> held = new ArrayList<>();
     for (Pod pod : pods) {
-      arrive(pod);
+      if (pod.spec().rules().waitsForOtherPods() && !cluster.scheduler().fitsAnywhere(pod)) {
+        countArrival(pod);
+        note();
+        held.add(pod);
+      } else {
+        arrive(pod);
+      }
     }
+    for (int before = -1; held.size() != before; held = placeThoseThatFit(held)) {
+      before = held.size();
+    }
+    held.forEach(this::schedule);
+  }
+
+  /** Gives the pods that are left. */
+  private List<Pod> placeThoseThatFit(List<Pod> pods) {
+    List<Pod> left = new ArrayList<>();
+    for (Pod pod : pods) {
+      if (cluster.scheduler().fitsAnywhere(pod)) {
+        schedule(pod);
+      } else {
+        left.add(pod);
+      }
+    }
+    return left;
   }
 
   private void inTimeOrder(List<Pod> pods) {
@@ -77,9 +102,17 @@ public final class FirstPass {
   }
 
   private @Nullable Placement arrive(Pod pod) {
-    Placement placement = replay.arrive(pod);
+    countArrival(pod);
+    return schedule(pod);
+  }
+
+  private void countArrival(Pod pod) {
     arrivals++;
     arrivedMilli += pod.shape().demandMilli();
+  }
+
+  private @Nullable Placement schedule(Pod pod) {
+    Placement placement = replay.arrive(pod);
     if (placement == null) {
       unplaced.add(pod);
     }
