@@ -70,13 +70,15 @@ public record SchedulerFactory(
       case "best" -> DeviceRule.best();
       case "worst" -> DeviceRule.worst();
       case "random" -> DeviceRule.random(chance);
-      default -> {
-        if (pluginNamed(rule, scores, context) instanceof ScorePlugin plugin) {
-          yield plugin::device;
-        }
-        throw new InputException("device: the plugin '" + rule + "' does not choose devices");
-      }
+      default -> deviceRuleOf(rule, pluginNamed(rule, scores, context));
     };
+  }
+
+  private static DeviceRule deviceRuleOf(String name, Plugin plugin) {
+    if (plugin instanceof ScorePlugin scorer) {
+      return scorer::device;
+    }
+    throw new InputException("device: the plugin '" + name + "' does not choose devices");
   }
 
   /** A plugin may choose devices without scoring nodes; it is then built for that alone. */
