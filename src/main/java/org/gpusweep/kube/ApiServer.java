@@ -34,7 +34,7 @@ final class ApiServer implements AutoCloseable {
   private boolean answered;
 
   /** An HTTP status and the body that came with it. */
-  record Answer(int status, byte[] body) {}
+  record Answer(int status, String body) {}
 
   ApiServer(Config config) {
     url = config.getMasterUrl();
@@ -71,7 +71,8 @@ final class ApiServer implements AutoCloseable {
           int status = response.code();
           answered = true;
           if (attempt >= (status == 429 ? MAX_THROTTLED : status >= 500 ? MAX_FAILED : 0)) {
-            return new Answer(status, requireNonNullElse(response.body(), new byte[0]));
+            byte[] body = requireNonNullElse(response.body(), new byte[0]);
+            return new Answer(status, new String(body, UTF_8));
           }
           String asked = Item.text(response.header("Retry-After"));
           pauseMs = asked.matches("\\d{1,6}") ? 1000 * Long.parseLong(asked) : pauseMs;

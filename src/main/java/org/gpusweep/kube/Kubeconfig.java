@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.gpusweep.input.Source;
 import org.gpusweep.input.Text;
 import org.gpusweep.model.InputException;
@@ -80,9 +81,26 @@ final class Kubeconfig {
       config.setOauthToken(
           Text.read(Source.of(from.toPath().resolveSibling(user.getTokenFile()))).strip());
     }
+    // fabric8 only logs a plugin's failure, and would go on without credentials.
+    if (user != null && user.getExec() != null && !hasCredentials(config)) {
+      throw new InputException(
+          label
+              + ": the credential plugin "
+              + Text.quote(Item.text(user.getExec().getCommand()))
+              + " gave no credentials; check that kubectl works with this context");
+    }
     config.setConnectionTimeout(CONNECT_TIMEOUT_MS);
     config.setRequestRetryBackoffLimit(0);
     return config;
+  }
+
+  private static boolean hasCredentials(Config config) {
+    return Stream.of(
+            config.getOauthToken(),
+            config.getAutoOAuthToken(),
+            config.getClientCertData(),
+            config.getClientCertFile())
+        .anyMatch(credential -> !Item.text(credential).isEmpty());
   }
 
   /** The parser's own message is left out, as it quotes lines that may hold a key. */

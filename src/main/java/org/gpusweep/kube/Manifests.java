@@ -3,6 +3,7 @@ package org.gpusweep.kube;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.input.Limits;
@@ -106,7 +107,11 @@ public final class Manifests {
   public Workload workloadBeside(Cluster cluster, @Nullable Manifests clusterManifests) {
     Inventory base = clusterManifests == null ? new Inventory() : clusterManifests.inventory;
     Assembly assembly = new Assembly(inventory, base, cluster.nodes(), false);
-    return new Workload(assembly.pods(), assembly.objects(), assembly.warnings());
+    List<String> warnings = new ArrayList<>(assembly.warnings());
+    if (assembly.pods().isEmpty() && assembly.objects().daemonSets().isEmpty()) {
+      warnings.add("a workload's manifests add no pods to the cluster");
+    }
+    return new Workload(assembly.pods(), assembly.objects(), warnings);
   }
 
   private synchronized Assembly asCluster() {

@@ -1,5 +1,7 @@
 package org.gpusweep.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -124,7 +126,7 @@ public final class Snapshot {
       if (answer.status() != OK) {
         return answer;
       }
-      Source page = Source.ofBytes(server.url() + kind.path(), answer.body());
+      Source page = Source.ofBytes(server.url() + kind.path(), answer.body().getBytes(UTF_8));
       String next = continueToken(answer.body(), page);
       try {
         Documents.forEachObject(page, (object, word) -> add(binder.bind(object, kind)));
@@ -151,7 +153,7 @@ public final class Snapshot {
     }
   }
 
-  private String continueToken(byte[] body, Source page) {
+  private String continueToken(String body, Source page) {
     Envelope envelope = envelope(body);
     if (envelope == null || !Item.text(envelope.kind()).endsWith("List")) {
       throw new InputException(page.label() + ": the answer is not a Kubernetes list");
@@ -193,7 +195,7 @@ public final class Snapshot {
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Envelope(@Nullable String kind, @Nullable JsonNode metadata, @Nullable String message) {}
 
-  private @Nullable Envelope envelope(byte[] body) {
+  private @Nullable Envelope envelope(String body) {
     try {
       return json.readValue(body, Envelope.class);
     } catch (IOException notJson) {

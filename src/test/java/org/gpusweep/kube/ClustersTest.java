@@ -151,6 +151,13 @@ class ClustersTest {
   }
 
   @Test
+  void aWorkloadThatAddsNoPodsSaysSo() {
+    Workload workload =
+        read(controller("Deployment", "d", "replicas: 0")).workloadBeside(onNode().cluster(), null);
+    assertThat(workload.warnings()).singleElement().asString().contains("add no pods");
+  }
+
+  @Test
   void manifestsAndTracesMixEitherWay() {
     Cluster trace =
         Traces.cluster(

@@ -66,10 +66,13 @@ class SnapshotTest {
             - {name: test, context: {cluster: open, user: u}}
             - {name: down, context: {cluster: closed, user: u}}
             - {name: lost, context: {cluster: absent, user: u}}
+            - {name: plugin, context: {cluster: open, user: p}}
             clusters:
             - {name: open, cluster: {server: "http://127.0.0.1:%s"}}
             - {name: closed, cluster: {server: "http://127.0.0.1:%s"}}
-            users: [{name: u, user: {tokenFile: token}}]
+            users:
+            - {name: u, user: {tokenFile: token}}
+            - {name: p, user: {exec: {apiVersion: client.authentication.k8s.io/v1, command: ./absent}}}
             """
                 .formatted(server.getAddress().getPort(), Programs.freePort()),
             UTF_8);
@@ -129,6 +132,7 @@ class SnapshotTest {
   @CsvSource({
     "tset, did you mean 'test'?",
     "lost, has no cluster",
+    "plugin, gave no credentials",
     "down, cannot reach the API server"
   })
   void aBadContextNeverFallsBackToAnother(String context, String cause) {
