@@ -22,6 +22,7 @@ final class ModelPrices {
   private final Map<String, Double> prices = new HashMap<>();
 
   /** Some models, by index, and the share of all GPU demand that only they can serve. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Demand(int[] models, double share) {}
 
   ModelPrices(Map<PodShape, Integer> mix, List<Node> nodes) {

@@ -53,7 +53,7 @@ final class NodeResourcesFit extends BuiltIn {
             weights += memoryWeight;
           }
           if (gpuWeight > 0 && pod.gpuCount() > 0) {
-            long used = type.capacityMilli() - node.idleMilli() + pod.demandMilli();
+            long used = (long) type.capacityMilli() - node.idleMilli() + pod.demandMilli();
             sum += gpuWeight * percent(most, used, type.capacityMilli());
             weights += gpuWeight;
           }

@@ -43,6 +43,7 @@ public final class FirstPass {
     } else {
       pass.fill(scenario.arrivals());
     }
+    pass.warnOfGangs(scenario.arrivals());
     pass.warnOfPreemption();
     List<Curve.Point> points = pass.curve.points(Math.round(100 * inflation));
     return Outcome.of(pass.cluster, pass.arrivals, pass.unplaced, pass.arrivedMilli, points);
@@ -122,6 +123,17 @@ public final class FirstPass {
 
   private void note() {
     curve.note(arrivedMilli, cluster.allocatedMilli(), cluster.fragmentedMilli());
+  }
+
+  private void warnOfGangs(List<Pod> pods) {
+    for (Pod pod : pods) {
+      if (!pod.spec().gang().name().isEmpty()) {
+        replay.warn(
+            "gangs are bound all at once only with replay: queued; here their pods are placed one"
+                + " by one");
+        return;
+      }
+    }
   }
 
   private void warnOfPreemption() {

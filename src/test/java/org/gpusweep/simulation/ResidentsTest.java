@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
+import org.gpusweep.model.Gang;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeType;
@@ -75,6 +76,16 @@ class ResidentsTest {
         .singleElement()
         .asString()
         .contains("preemption is not modelled", "urgent");
+  }
+
+  @Test
+  void aGangOutsideAQueuedReplayIsWarnedOf() {
+    PodSpec spec = PodSpec.PLAIN.withGang(new Gang("g", 0));
+    Pod member = new Pod("member", ONE_GPU, spec, PodTimes.NONE, Pin.NONE);
+    assertThat(run(List.of(), List.of(member), false).warnings())
+        .singleElement()
+        .asString()
+        .contains("only with replay: queued");
   }
 
   private static Pod pinned(String name, PodShape shape, Pin pin) {
