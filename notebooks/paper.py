@@ -44,8 +44,8 @@ def published() -> pd.DataFrame:
         file = data_folder() / "openb" / "published" / name
         if not file.is_file():
             raise FileNotFoundError(f"{file} is missing; run `./gpusweep data fetch openb` first")
-        wide = pd.read_csv(file)
-        wide["policy"] = wide["sc_policy"].map(POLICIES)
+        wide = pd.read_csv(file).rename(columns={"sc_policy": "policy"})
+        wide["policy"] = wide["policy"].map(POLICIES)
         percents = [heading for heading in wide.columns if heading.isdigit()]
         long = wide.melt(KEY[:3], percents, var_name="arrived_pct", value_name=column)
         columns.append(long.astype({"arrived_pct": int}).set_index(KEY))
