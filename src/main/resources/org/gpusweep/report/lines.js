@@ -54,7 +54,7 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
     height: 300,
     legend: shown.map((line) => line.name),
     option: {
-      xAxis: valueAxis(xName, { min: from, max: 'dataMax', axisLabel: { formatter: (x) => figure(x) } }),
+      xAxis: valueAxis(xName, { min: from, max: 'dataMax', axisLabel: { hideOverlap: true, formatter: (x) => figure(x) } }),
       yAxis: valueAxis('', { scale }),
       series: [
         ...shown.map((line, index) => lineSeries(line, index, shown.length)),

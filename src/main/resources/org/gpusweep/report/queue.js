@@ -34,6 +34,8 @@ function addWaits(parent, view) {
     series: series.map((one) => ({
       ...barLook(one.style),
       name: one.name,
+      // A long tail can leave the median's bar too short to see.
+      label: { show: series.length <= 7, position: 'top', fontSize: 10, formatter: ({ value }) => figure(value, value < 10 ? 1 : 0) },
       data: WAIT_FIGURES.map(([column]) => one.waits[column]),
     })),
   });

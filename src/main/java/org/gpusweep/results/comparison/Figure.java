@@ -23,6 +23,12 @@ enum Figure {
     this.decimals = decimals;
   }
 
+  /** Its place among a run's figures. */
+  @SuppressWarnings("EnumOrdinal") // Never stored, and a map for each run would be far larger.
+  int index() {
+    return ordinal();
+  }
+
   String column() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -84,6 +84,6 @@ public enum Metric {
 
   /** How many figures, from the first, a run has to hold. */
   int figureCount() {
-    return this == WAIT ? Figure.values().length : Figure.WAIT_MEAN_S.ordinal();
+    return this == WAIT ? Figure.values().length : Figure.WAIT_MEAN_S.index();
   }
 }

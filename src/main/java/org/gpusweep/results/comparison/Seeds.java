@@ -12,7 +12,7 @@ final class Seeds {
   private boolean sorted = true;
   private int failed;
 
-  /** A run's figures by ordinal, NaN where it has none. */
+  /** A run's figures by index, NaN where it has none. */
   private static final class Run {
     final long seed;
     final double[] figures;
@@ -48,7 +48,7 @@ final class Seeds {
   /** Over the runs that have the figure; NaN if none has. */
   double mean(Figure figure) {
     return inOrder().stream()
-        .mapToDouble(run -> run.figures[figure.ordinal()])
+        .mapToDouble(run -> run.figures[figure.index()])
         .filter(value -> !Double.isNaN(value))
         .average()
         .orElse(Double.NaN);
@@ -64,7 +64,7 @@ final class Seeds {
         next++;
       }
       if (next < theirs.size() && theirs.get(next).seed == run.seed) {
-        differences.add(run.figures[figure.ordinal()] - theirs.get(next).figures[figure.ordinal()]);
+        differences.add(run.figures[figure.index()] - theirs.get(next).figures[figure.index()]);
       }
     }
     return differences.build().filter(value -> !Double.isNaN(value)).toArray();
