@@ -10,7 +10,7 @@ import java.util.OptionalInt;
  * @param seedsPlaced how many seeds place every pod with that count; 0 without one
  * @param lowerBound no policy could do with fewer added nodes; empty if none could do with any
  * @param reason why there is no count; otherwise empty
- * @param warnings those of the inputs
+ * @param warnings those of the inputs and of one run
  */
 public record Plan(
     OptionalInt addedNodes,

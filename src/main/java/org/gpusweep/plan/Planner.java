@@ -98,6 +98,7 @@ public final class Planner {
     }
     int count = found.getAsInt();
     int placed = (int) seedIndices().parallel().filter(seed -> places(seed, count)).count();
+    warnings = trials.get(0).run(count, Set.of(), Observer.NONE).warnings();
     return new Plan(found, placed, OptionalInt.of(least), "", warnings);
   }
 

@@ -19,22 +19,19 @@ import org.jspecify.annotations.Nullable;
  * Works out a seed's {@link Bound} from the cluster with one added node, at the moment when
  * resident and DaemonSet pods are on it and nothing else is. No node ever has more room than then.
  *
- * @param warnings those of the inputs
+ * @param warnings those of the run with one added node
  */
 record Survey(Bound bound, List<String> warnings) {
 
   static Survey of(Trial trial) {
     Arrivals arrivals = new Arrivals(trial);
-    trial.run(1, Set.of(), arrivals);
+    List<String> warnings = trial.run(1, Set.of(), arrivals).warnings();
     Start start = new Start(arrivals.demands);
     try {
       trial.run(1, Set.of(), start);
     } catch (Seen seen) {
       // The rest of the run has nothing to add.
     }
-    List<String> warnings = new ArrayList<>(trial.settings().cluster().warnings());
-    warnings.addAll(trial.settings().workload().warnings());
-    trial.settings().phases().workloads().forEach(more -> warnings.addAll(more.warnings()));
     return new Survey(Objects.requireNonNull(start.bound), warnings);
   }
 

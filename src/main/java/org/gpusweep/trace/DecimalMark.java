@@ -1,8 +1,9 @@
 package org.gpusweep.trace;
 
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.Map;
 import java.util.Set;
 import org.gpusweep.input.Csv;
 import org.gpusweep.input.CsvHeader;
@@ -28,22 +29,21 @@ final class DecimalMark {
   /** Reads the whole file, which only one that has such a number pays for. */
   DecimalMark(Source source, CsvHeader header, Layout layout) {
     separator = header.separator();
-    Amounts[] amounts = new Amounts[Column.values().length];
-    Arrays.setAll(amounts, column -> new Amounts());
+    Map<Column, Amounts> amounts = new EnumMap<>(Column.class);
     Column[] columns = Column.values();
     try (Csv csv = Csv.open(source, header)) {
       while (csv.next()) {
         for (Column column : columns) {
           String cell = csv.cell(layout.indexOf(column));
           if (column.kind != Column.Kind.TEXT && !cell.isEmpty()) {
-            note(cell, amounts[column.ordinal()]);
+            note(cell, amounts.computeIfAbsent(column, first -> new Amounts()));
           }
         }
       }
     }
-    for (Column column : columns) {
-      if (column.kind == Column.Kind.AMOUNT) {
-        amounts[column.ordinal()].imply(implied);
+    for (Map.Entry<Column, Amounts> shown : amounts.entrySet()) {
+      if (shown.getKey().kind == Column.Kind.AMOUNT) {
+        shown.getValue().imply(implied);
       }
     }
   }

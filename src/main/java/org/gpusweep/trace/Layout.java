@@ -1,8 +1,9 @@
 package org.gpusweep.trace;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.gpusweep.input.CsvHeader;
@@ -14,11 +15,10 @@ import org.gpusweep.model.InputException;
 final class Layout {
   private static final List<String> KNOWN = Column.headers(List.of(Column.values()));
 
-  private final int[] indices = new int[Column.values().length];
+  private final Map<Column, Integer> indices = new EnumMap<>(Column.class);
   private final List<String> warnings = new ArrayList<>();
 
   Layout(String file, int line, List<String> names, List<Column> required, List<Column> optional) {
-    Arrays.fill(indices, -1);
     List<String> others = names.stream().filter(name -> !KNOWN.contains(name)).toList();
     for (List<Column> columns : List.of(required, optional)) {
       for (Column column : columns) {
@@ -26,7 +26,7 @@ final class Layout {
         if (index != names.lastIndexOf(column.header)) {
           throw InputException.at(file, line, column.header, "the header has this column twice");
         }
-        indices[column.ordinal()] = index;
+        indices.put(column, index);
       }
     }
     for (Column column : required) {
@@ -70,7 +70,7 @@ final class Layout {
 
   /** -1 for a column that the file lacks. */
   int indexOf(Column column) {
-    return indices[column.ordinal()];
+    return indices.getOrDefault(column, -1);
   }
 
   List<String> warnings() {

@@ -26,6 +26,7 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.Workload;
+import org.jspecify.annotations.Nullable;
 
 /** Reads lists of nodes and of pods in the CSV form of Alibaba's openb trace. */
 public final class Traces {
@@ -156,7 +157,7 @@ public final class Traces {
 
     // Written out, since a record's own methods take tens of milliseconds to link on first use.
     @Override
-    public boolean equals(Object other) {
+    public boolean equals(@Nullable Object other) {
       return other instanceof ShapeKey that
           && cpuMilli == that.cpuMilli
           && memoryBytes == that.memoryBytes
