@@ -21,7 +21,7 @@ public record CsvHeader(int line, int offset, char separator, int matches, int r
   public static final int SEARCHED_CHARS = 1 << 16;
 
   private static final int SEARCHED_LINES = 100;
-  private static final String SEPARATORS = ",;\t|";
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
 
   /** The first line that holds the most known names, and two at least. */
   public static Optional<CsvHeader> find(String head, Collection<String> known) {
@@ -29,7 +29,7 @@ public record CsvHeader(int line, int offset, char separator, int matches, int r
     CsvHeader best = new CsvHeader(0, 0, ',', 1, 0);
     int offset = 0;
     for (int i = 0; i < lines.size(); i++) {
-      for (char separator : SEPARATORS.toCharArray()) {
+      for (char separator : SEPARATORS) {
         // A comment that lists the columns must not win over the header below it.
         int matches = matches(lines.get(i), separator, known);
         boolean replacesComment = best.line > 0 && lines.get(best.line - 1).startsWith("#");

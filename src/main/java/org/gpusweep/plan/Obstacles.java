@@ -50,8 +50,7 @@ final class Obstacles {
 
   /** In words, for a node that they {@link #block}. */
   String on(int node) {
-    List<String> causes = new ArrayList<>();
-    addShortages(cluster.state(node), causes);
+    List<String> causes = shortages(shape, cluster.state(node));
     for (Filter.Check check : checks) {
       String cause = check.reject(node);
       if (cause != null && !causes.contains(cause)) {
@@ -61,7 +60,9 @@ final class Obstacles {
     return causes.isEmpty() ? "its affinity or spread is not met" : String.join("; ", causes);
   }
 
-  private void addShortages(NodeState state, List<String> causes) {
+  /** What the node lacks for such a pod, in words. */
+  static List<String> shortages(PodShape shape, NodeState state) {
+    List<String> causes = new ArrayList<>();
     String left = state.pods() > 0 ? " left beside its DaemonSet pods" : "";
     if (!shape.acceptsVendor(state.type())) {
       causes.add(lacks(shape.gpuResource(), state.type().gpuResource()));
@@ -96,6 +97,7 @@ final class Obstacles {
     if (state.pods() >= state.type().maxPods()) {
       causes.add(lacks("a pod slot", "none" + left));
     }
+    return causes;
   }
 
   private static String lacks(String wanted, String offered) {

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.replay.Event;
 import org.gpusweep.replay.Observer;
 import org.gpusweep.simulation.Keep;
@@ -44,7 +45,10 @@ final class Plateau {
         ("this policy uses no more than " + needed + " new nodes, and with seed ")
             + (trial.settings().seed() + " still leaves pod ")
             + (Obstacles.nameOf(unplaced.get().pod()) + " unplaced: " + unplaced.get().reason());
-    return new Bound(bound.least(), needed, reason);
+    NodeState unused = most.nodes().get(most.nodes().size() - 1).state();
+    List<String> lacking = Obstacles.shortages(unplaced.get().pod().shape(), unused);
+    String cause = lacking.isEmpty() ? "" : " It cannot use a new node: " + lacking.get(0) + ".";
+    return new Bound(bound.least(), needed, reason + cause);
   }
 
   /** Leaves out clones, whose number grows with the cluster, and each node's own pods. */
