@@ -48,13 +48,15 @@ final class Durations {
 
   /** The sum over the pods of GPU milli times mean duration in ms, each cut to that length. */
   double work(List<Pod> pods, double cutMs) {
-    double cap = Math.min(cutMs, load.maxDurationMs());
+    double cap = Math.min(cutMs, (double) load.maxDurationMs());
     Time fallback = load.defaultDuration();
     double fallbackMs = fallback == null ? 0 : fallback.meanUpTo(cap);
     double work = 0;
     for (Pod pod : pods) {
       long given = given(pod);
-      work += pod.shape().demandMilli() * (given == ENDLESS ? fallbackMs : Math.min(given, cap));
+      work +=
+          pod.shape().demandMilli()
+              * (given == ENDLESS ? fallbackMs : Math.min((double) given, cap));
     }
     return work;
   }

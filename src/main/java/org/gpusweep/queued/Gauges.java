@@ -147,8 +147,8 @@ final class Gauges {
         sums[STARTING] / ms,
         sums[RUNNING] / ms,
         sums[IDLE] / ms,
-        percent(sums[GPU] / ms, cluster.capacityMilli()),
-        percent(sums[FRAGMENTED] / ms, cluster.capacityMilli()),
+        percent(sums[GPU] / ms, (double) cluster.capacityMilli()),
+        percent(sums[FRAGMENTED] / ms, (double) cluster.capacityMilli()),
         percent(sums[CPU] / ms, cpuCapacityMilli),
         sums[STARTING_GPU] / ms / PodShape.WHOLE_GPU,
         sums[IDLE_GPU] / ms / PodShape.WHOLE_GPU);

@@ -143,10 +143,10 @@ public final class Time implements Serializable {
   double meanUpTo(double capMs) {
     return switch (form) {
       case CONSTANT, SAMPLES ->
-          Arrays.stream(ms).mapToDouble(value -> Math.min(value, capMs)).sum() / ms.length;
+          Arrays.stream(ms).mapToDouble(value -> Math.min((double) value, capMs)).sum() / ms.length;
       case EXPONENTIAL -> ms[0] == 0 ? 0 : -ms[0] * StrictMath.expm1(-capMs / ms[0]);
       case UNIFORM -> {
-        double top = Math.min(ms[1], capMs);
+        double top = Math.min((double) ms[1], capMs);
         double above = Math.max(0, top - ms[0]);
         yield above == 0 ? top : top - above * above / 2 / (ms[1] - ms[0]);
       }
