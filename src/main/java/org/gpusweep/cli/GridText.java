@@ -21,7 +21,7 @@ final class GridText {
     return grid.size() == 1
         ? "1 run"
         : grid.axisSizes().entrySet().stream()
-            .map(axis -> axis.getValue() + " " + axis.getKey())
+            .map(axis -> String.format(Locale.ROOT, "%,d %s", axis.getValue(), axis.getKey()))
             .collect(joining(" x ", String.format(Locale.ROOT, "%,d runs: ", grid.size()), ""));
   }
 

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.gpusweep.input.Text;
 import org.gpusweep.model.InputException;
@@ -124,6 +125,22 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
   boolean varies(Key<?> key) {
     Object first = choices.get(0).get(key.name());
     return choices.stream().anyMatch(choice -> !Objects.equals(first, choice.get(key.name())));
+  }
+
+  /** How many values each key has, if the choices are all their combinations; else the block's. */
+  Map<String, Integer> sizes() {
+    Map<String, Integer> sizes = new LinkedHashMap<>();
+    long product = 1;
+    for (Key<?> key : keys()) {
+      long count =
+          choices.stream()
+              .map(each -> Optional.ofNullable(each.get(key.name())))
+              .distinct()
+              .count();
+      sizes.put(key.name(), (int) count);
+      product = Math.min(product * count, Integer.MAX_VALUE);
+    }
+    return product == choices.size() ? sizes : Map.of(name, choices.size());
   }
 
   /** The keys that any choice sets, in the order of their declarations. */

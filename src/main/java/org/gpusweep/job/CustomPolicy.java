@@ -59,7 +59,7 @@ final class CustomPolicy {
       add(DEVICE, "", DEVICE, "", device, item -> List.of(item.text()));
     }
     Given name = fields.get("name");
-    String base = name == null ? String.join("+", plugins) : name.text();
+    String base = name == null ? String.join("+", plugins) : DistinctNames.composed(name.text());
     return variants.stream().map(variant -> policy(base, name != null, variant)).toList();
   }
 

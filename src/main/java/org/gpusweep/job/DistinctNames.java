@@ -1,6 +1,7 @@
 package org.gpusweep.job;
 
 import java.io.Serializable;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,6 +37,11 @@ final class DistinctNames {
     return names;
   }
 
+  /** Systems spell an accent as one character or as two, and a name goes into run ids. */
+  static String composed(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFC);
+  }
+
   /** From the shortest to the whole location. */
   private static List<String> candidates(File file) {
     List<String> parts = Arrays.asList(file.location().split("/", -1));
@@ -43,7 +49,7 @@ final class DistinctNames {
     List<String> candidates = new ArrayList<>();
     for (int first = last; first >= 0; first--) {
       String folders = first == last ? "" : String.join("/", parts.subList(first, last)) + "/";
-      candidates.addAll(List.of(folders + file.stem(), folders + parts.get(last)));
+      candidates.addAll(List.of(composed(folders + file.stem()), folders + parts.get(last)));
     }
     return candidates;
   }

@@ -124,10 +124,10 @@ public final class Grid implements Serializable {
     return Axis.policies(axes).stream().map(named -> named.policy().name()).toList();
   }
 
-  /** The top-level settings that have several values, each with its count. */
+  /** The settings that have several values, each with its count. Their product is the size. */
   public Map<String, Integer> axisSizes() {
     Map<String, Integer> sizes = new LinkedHashMap<>();
-    axes.forEach(axis -> sizes.put(axis.name(), axis.choices().size()));
+    axes.forEach(axis -> sizes.putAll(axis.sizes()));
     sizes.put(CoreKeys.SEED.name(), seeds.count());
     sizes.values().removeIf(size -> size == 1);
     return sizes;

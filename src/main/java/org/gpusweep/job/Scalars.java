@@ -19,6 +19,9 @@ final class Scalars {
 
   /** The shortest plain decimal, the same on every JDK: 1.30 gives 1.3, and 2.0 gives 2. */
   static String plain(double value) {
+    if (value == (int) value) {
+      return Integer.toString((int) value);
+    }
     for (int digits = 1; ; digits++) {
       BigDecimal rounded = new BigDecimal(value, new MathContext(digits));
       if (rounded.doubleValue() == value) {

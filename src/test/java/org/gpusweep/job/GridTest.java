@@ -78,6 +78,8 @@ class GridTest {
             new Grid.Column("typical_pods_cpu_pods", Grid.Kind.FLAG, false));
     assertThat(grid.run(1).settings().typicalPods())
         .isEqualTo(new TypicalPodSettings(60, 2, false, 2));
+    assertThat(grid.axisSizes())
+        .isEqualTo(Map.of("typical_pods.threshold", 2, "typical_pods.step", 2));
     assertThat(grid.run(0).cell("typical_pods_gpu_weight")).isEqualTo(2.0);
     assertThat(grid.settingValues())
         .containsEntry("typical_pods_threshold", List.of("60", ""))
@@ -91,6 +93,7 @@ class GridTest {
 
     assertThat(cells(grid, "typical_pods_threshold")).containsExactly(95.0, 60.0, 70.0, 95.0);
     assertThat(cells(grid, "typical_pods_step")).containsExactly(1L, 1L, 1L, 10L);
+    assertThat(grid.axisSizes()).isEqualTo(Map.of("typical_pods", 4));
     assertThat(columns(grid)).contains("typical_pods_threshold", "typical_pods_step");
   }
 

@@ -29,6 +29,7 @@ class RunIdTest {
           order: given;seed: 042;replay: fill      | ''
           inflation: none;repack: no;policy: fgd   | ''
           typical_pods: {threshold: 95.0, step: 1} | typical_pods: none
+          policy: {name: \u00e9, scores: {fgd: }} | policy: {name: e\u0301, scores: {fgd: }}
           keep: [placements, nodes]                | ''
           policy: {name: fgd, scores: {fgd: {weight: 1}}, device: fgd} | ''
           policy: {scores: {dot-product: {norm: max}}}                 | policy: dot-product
