@@ -51,10 +51,10 @@ public final class Main {
       usageHelp = true,
       scope = ScopeType.INHERIT,
       description = "Show this help.")
-  private boolean help;
+  boolean help;
 
   @CommandLine.Option(names = "--version", versionHelp = true, description = "Show the version.")
-  private boolean version;
+  boolean version;
 
   private Main() {}
 

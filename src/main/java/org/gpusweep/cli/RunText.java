@@ -159,6 +159,10 @@ final class RunText {
     return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 
+  private static String units(long milli) {
+    return units((double) milli);
+  }
+
   private static String units(double milli) {
     return format("%,.2f", milli / 1000).replaceFirst("\\.?0{1,2}$", "");
   }

@@ -50,7 +50,7 @@ public final class Key<T> {
   /** A setting whose default follows from other settings. */
   static <T> Key<T> derived(
       String name, Type<T> type, Function<Values, T> byDefault, String defaultText, String help) {
-    return new Key<>(name, type, byDefault::apply, defaultText, help, null);
+    return new Key<>(name, type, byDefault, defaultText, help, null);
   }
 
   /** This key, with a warning for a job that changes it although no run meets the condition. */

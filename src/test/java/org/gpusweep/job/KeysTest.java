@@ -22,7 +22,8 @@ class KeysTest {
 
     assertThat(Keys.under("")).allMatch(name -> jobs.matches("(?s).*`" + name + "[`.].*"));
     assertThat(Keys.all().stream().map(Key::name))
-        .filteredOn(name -> manual.indexOf("`" + name + "`") < 0)
+        .filteredOn(
+            name -> manual.indexOf("`" + name + "`") < 0 && manual.indexOf("`" + name + ":") < 0)
         .isEmpty();
   }
 
