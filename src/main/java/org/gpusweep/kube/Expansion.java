@@ -19,7 +19,6 @@ final class Expansion {
           .thenComparing(c -> c.ref().name(), Names::compare)
           .thenComparing(c -> c.ref().kind());
 
-  private final Inventory own;
   private final Ownership ownership;
   private final Warnings warnings;
   private final Interner interner = new Interner();
@@ -30,7 +29,6 @@ final class Expansion {
   private final List<Storage.Claim> claims = new ArrayList<>();
 
   Expansion(Inventory own, Ownership ownership, List<PodEntry> existing, Warnings warnings) {
-    this.own = own;
     this.ownership = ownership;
     this.warnings = warnings;
     existing.forEach(pod -> taken.add(pod.ref()));
