@@ -47,7 +47,7 @@ public final class Admission {
     try {
       refuseOthersFiles();
       Log log = new Log(store, location);
-      opening(log, grid, List.of(), "", false);
+      opening(log, grid, backlog, "", false);
       for (int number : log.partsByEntry().keySet()) {
         LogEntry entry = log.read(number);
         if (Stream.concat(entry.runs().stream(), entry.failedRuns().stream())
@@ -82,7 +82,7 @@ public final class Admission {
   }
 
   /** Replays the log, and gives the entry with which the job takes the folder. */
-  LogEntry opening(Log log, Grid grid, List<String> tables, String version, boolean overwrite)
+  LogEntry opening(Log log, Grid grid, Backlog backlog, String version, boolean overwrite)
       throws IOException {
     try {
       log.replay();
@@ -91,6 +91,7 @@ public final class Admission {
         throw damaged;
       }
     }
+    List<String> tables = backlog.wantedTables();
     Manifest old = log.manifest();
     if (overwrite || old == null || log.live().isEmpty()) {
       Set<String> ours = new TreeSet<>(log.live().keySet());
@@ -101,7 +102,7 @@ public final class Admission {
       Manifest manifest = Pooling.manifestOf(grid, tables, version);
       return LogEntry.opening(new Opening(true, manifest, grid.resolvedJob()), List.copyOf(ours));
     }
-    String objection = Pooling.objection(old, grid);
+    String objection = Pooling.objection(old, grid, name -> isInUse(name, log, backlog));
     if (objection != null) {
       throw new InputException(
           location
@@ -111,6 +112,27 @@ public final class Admission {
     }
     Manifest manifest = Pooling.extend(old, grid, tables, version);
     return LogEntry.opening(new Opening(false, manifest, grid.resolvedJob()), List.of());
+  }
+
+  /** A plugin whose runs all failed may be mended, since the job then replaces their rows. */
+  private boolean isInUse(Grid.Definition name, Log log, Backlog backlog) {
+    List<String> files =
+        log.live().keySet().stream().filter(path -> path.startsWith(Tables.RUNS + "/")).toList();
+    List<String> columns = List.of(Manifest.RUN_ID, "status", name.column());
+    try (TableScan rows = new TableScan(store, location, files, columns)) {
+      while (rows.hasNext()) {
+        Row row = rows.next();
+        boolean named = row.text(name.column()).equals(name.name());
+        boolean stays =
+            row.text("status").equals("ok") || backlog.indexOf(row.text(Manifest.RUN_ID)) < 0;
+        if (stays && (named || !name.column().equals("policy"))) {
+          return true;
+        }
+      }
+      return files.isEmpty();
+    } catch (InputException cannotTell) {
+      return true;
+    }
   }
 
   /** What the globs of the tables that this release knows would find. */

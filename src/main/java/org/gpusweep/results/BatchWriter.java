@@ -48,7 +48,7 @@ public final class BatchWriter implements Closeable {
     };
   }
 
-  /** Adds a run to all of the batch's tables or, if it failed, to {@code runs} alone. */
+  /** Adds a run to all of the batch's tables or, if it failed, to the table of runs alone. */
   public void add(Run run, RunRow row) throws IOException {
     List<Manifest.Key> columns = staging.manifest().keys();
     @Nullable Object[] keys = new Object[1 + columns.size()];

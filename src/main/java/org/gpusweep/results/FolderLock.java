@@ -26,7 +26,8 @@ final class FolderLock {
       return () -> {};
     }
     Path file = Path.of(location.address(), Layout.LOCK);
-    for (Path folder : List.of(Path.of(location.address()), file.getParent())) {
+    for (Path folder :
+        List.of(Path.of(location.address()), Path.of(location.address(), Layout.PRIVATE))) {
       // Java 17 takes a link to a folder for a file in the way.
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);

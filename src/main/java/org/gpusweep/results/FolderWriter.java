@@ -56,7 +56,7 @@ public final class FolderWriter implements Closeable {
       lock = null;
       return writer;
     } catch (IOException e) {
-      throw new InputException(new StorageException(location, e).getMessage(), e);
+      throw new InputException(StorageException.cannotWrite(location, e), e);
     } finally {
       IOUtils.closeStream(lock);
     }
@@ -70,12 +70,11 @@ public final class FolderWriter implements Closeable {
     runs = grid.size();
     backlog = new Backlog(grid);
     Admission admission = new Admission(store, location);
-    List<String> tables = backlog.wantedTables();
     Log seen;
     LogEntry entry;
     do {
       seen = new Log(store, location);
-      entry = admission.opening(seen, grid, tables, request.productVersion(), request.overwrite());
+      entry = admission.opening(seen, grid, backlog, request.productVersion(), request.overwrite());
     } while (!seen.append(entry));
     log = seen;
     String token = UUID.randomUUID().toString().substring(0, 8);

@@ -164,8 +164,9 @@ final class LocalStore implements Store {
 
   private Path withParent(String path) throws IOException {
     Path file = root.resolve(path);
-    if (!Files.isDirectory(file.getParent())) {
-      Files.createDirectories(file.getParent());
+    Path parent = file.getParent();
+    if (parent != null && !Files.isDirectory(parent)) {
+      Files.createDirectories(parent);
     }
     return file;
   }

@@ -7,8 +7,8 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.gpusweep.model.InputException;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Log {
   private final Store store;
   private final Location location;
-  private final SortedMap<String, Live> live = new TreeMap<>();
+  private final NavigableMap<String, Live> live = new TreeMap<>();
   private final Set<String> removed = new TreeSet<>();
   private final List<Integer> numbers;
   private @Nullable Manifest manifest;
@@ -147,8 +147,8 @@ final class Log {
   }
 
   /** The live files, by the entry that added them. */
-  SortedMap<Integer, List<Part>> partsByEntry() {
-    SortedMap<Integer, List<Part>> parts = new TreeMap<>();
+  NavigableMap<Integer, List<Part>> partsByEntry() {
+    NavigableMap<Integer, List<Part>> parts = new TreeMap<>();
     for (Live file : live.values()) {
       parts.computeIfAbsent(file.entry(), entry -> new ArrayList<>()).add(file.part());
     }

@@ -3,16 +3,15 @@ package org.gpusweep.results;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.gpusweep.job.Grid;
 import org.gpusweep.results.Manifest.Digest;
-import org.gpusweep.results.Manifest.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job's runs may join a folder's, and what the folder then says of itself. */
@@ -23,10 +22,12 @@ final class Pooling {
 
   /** The manifest of a folder made for this job. */
   static Manifest manifestOf(Grid grid, List<String> tables, String productVersion) {
-    List<Key> keys = new ArrayList<>();
+    List<Manifest.Key> keys = new ArrayList<>();
     Map<String, List<String>> fixed = new TreeMap<>(grid.settingValues());
     for (Grid.Column column : grid.columns()) {
-      keys.add(new Key(column.name(), ColumnType.valueOf(column.kind().name()), column.ofPolicy()));
+      keys.add(
+          new Manifest.Key(
+              column.name(), ColumnType.valueOf(column.kind().name()), column.ofPolicy()));
       fixed.remove(column.name());
     }
     Manifest empty =
@@ -37,9 +38,12 @@ final class Pooling {
 
   /** The folder's manifest once the job has joined it. The columns that it has do not change. */
   static Manifest extend(Manifest old, Grid grid, List<String> tables, String productVersion) {
-    Set<Digest> digests = new LinkedHashSet<>(old.digests());
-    grid.definitions().forEach(it -> digests.add(new Digest(it.column(), it.name(), it.digest())));
-    List<String> keyNames = old.keys().stream().map(Key::name).toList();
+    Map<List<String>, Digest> digests = new LinkedHashMap<>();
+    old.digests().forEach(it -> digests.put(List.of(it.column(), it.name()), it));
+    for (Grid.Definition it : grid.definitions()) {
+      digests.put(List.of(it.column(), it.name()), new Digest(it.column(), it.name(), it.digest()));
+    }
+    List<String> keyNames = old.keys().stream().map(Manifest.Key::name).toList();
     Map<String, List<Field>> fields = new LinkedHashMap<>(old.tables());
     for (String table : tables) {
       fields.putIfAbsent(
@@ -56,18 +60,22 @@ final class Pooling {
         null,
         old.keys(),
         old.fixedSettings(),
-        List.copyOf(digests),
+        List.copyOf(digests.values()),
         Stream.concat(old.policies().stream(), grid.policyNames().stream()).distinct().toList(),
         fields);
   }
 
-  /** Why the job's results must not be pooled with the folder's; null if they may. */
-  static @Nullable String objection(Manifest folder, Grid grid) {
+  /**
+   * Why the job's results must not be pooled with the folder's; null if they may.
+   *
+   * @param inUse whether rows that will stay depend on what the name stood for
+   */
+  static @Nullable String objection(Manifest folder, Grid grid, Predicate<Grid.Definition> inUse) {
     Map<List<String>, String> known = new HashMap<>();
     folder.digests().forEach(it -> known.put(List.of(it.column(), it.name()), it.digest()));
     for (Grid.Definition it : grid.definitions()) {
       String digest = known.get(List.of(it.column(), it.name()));
-      if (digest != null && !digest.equals(it.digest())) {
+      if (digest != null && !digest.equals(it.digest()) && inUse.test(it)) {
         return "the " + it.column() + " '" + it.name() + "' has changed since they were computed";
       }
     }

@@ -14,7 +14,11 @@ public final class StorageException extends RuntimeException {
   }
 
   public StorageException(Location location, Exception cause) {
-    super("cannot write to " + location + ": " + describe(cause), cause);
+    super(cannotWrite(location, cause), cause);
+  }
+
+  static String cannotWrite(Location location, Exception cause) {
+    return "cannot write to " + location + ": " + describe(cause);
   }
 
   /** The system's own words, without the wrappers that libraries put around them. */

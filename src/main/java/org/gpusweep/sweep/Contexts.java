@@ -40,7 +40,7 @@ final class Contexts {
     SparkConf conf = new SparkConf();
     options.settings().forEach(conf::set);
     conf.setMaster(options.masterUrl());
-    if (conf.get("spark.app.name", "").matches("|org\\.gpusweep\\..*")) {
+    if (conf.get("spark.app.name", "").matches("|org\\.gpusweep\\..*|.*\\.jar")) {
       conf.setAppName(name);
     }
     conf.setIfMissing("spark.ui.showConsoleProgress", "false");

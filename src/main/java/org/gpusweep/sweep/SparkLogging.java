@@ -4,6 +4,7 @@ import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilder;
 import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
+import org.apache.spark.util.Utils$;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLoggerFactory;
 
@@ -32,6 +33,8 @@ public final class SparkLogging {
 
   private static final class Log4j {
     static void logToStandardError(boolean verbose) {
+      // Spark sets its own defaults when it first logs, so that must come before, and in silence.
+      Utils$.MODULE$.initializeLogIfNecessary(false, true);
       ConfigurationBuilder<?> log = ConfigurationBuilderFactory.newConfigurationBuilder();
       log.add(
           log.newAppender("console", "Console")

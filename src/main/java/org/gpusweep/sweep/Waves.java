@@ -58,6 +58,6 @@ final class Waves {
   void finished(Batch batch, Batch.Report report) {
     BitSet runs = Objects.requireNonNull(pending.get(batch.tables));
     Arrays.stream(batch.runs, report.taken(), batch.runs.length).forEach(runs::set);
-    msPerRun = Math.max(1.0, report.elapsedMs()) / report.taken();
+    msPerRun = Math.max(1, report.elapsedMs()) / (double) report.taken();
   }
 }

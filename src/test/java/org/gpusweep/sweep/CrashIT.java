@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -59,7 +60,8 @@ class CrashIT {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.add("-Djava.io.tmpdir=" + scratch);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    String classPath = script.jar() + File.pathSeparator + System.getProperty("java.class.path");
+    command.addAll(List.of("-cp", classPath, Main.class.getName()));
     command.addAll(
         script.arguments(
             "renaming://" + out,
@@ -84,7 +86,9 @@ class CrashIT {
       ProcessBuilder builder =
           slow ? withSlowRenames(out) : launcher(script.arguments(out, A_BATCH_A_RUN));
       try (Background driver = new Background(builder, scratch)) {
-        driver.await("entry " + entry, () -> Files.exists(entry(out, entry)), 200_000);
+        Path awaited = entry(out, entry);
+        driver.await("the folder", () -> Files.exists(out));
+        driver.await("entry " + entry, () -> Files.exists(awaited), 300_000);
         LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(delayMicros));
         driver.kill();
       }

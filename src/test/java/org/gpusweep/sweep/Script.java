@@ -54,9 +54,29 @@ final class Script {
     return words.stream().map(Object::toString).toList();
   }
 
-  /** In this process. */
+  /** In this process, which like any other must find the policy in its jar alone. */
   Finished run(Path out, Object... more) {
-    return Cli.run(arguments(out, more).toArray());
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    thread.setContextClassLoader(
+        new ClassLoader(usual) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.equals(Scripted.class.getName())) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name, resolve);
+          }
+        });
+    try {
+      return Cli.run(arguments(out, more).toArray());
+    } finally {
+      thread.setContextClassLoader(usual);
+    }
+  }
+
+  Path jar() {
+    return jar;
   }
 
   /** The tables of an undisturbed local sweep. */

@@ -88,6 +88,19 @@ class SweepTest {
   }
 
   @Test
+  void aPluginMayChangeWhileAllItsRunsHaveFailedAndNotOnceTheyHaveSucceeded(@TempDir Path builds)
+      throws IOException {
+    // Each has a jar with other contents.
+    Script broken = new Script(builds);
+    broken.set("fail");
+
+    assertThat(broken.run(out, "--seed", 1).status()).isEqualTo(1);
+    assertThat(script.run(out, "--seed", 1).status()).isZero();
+    assertThat(DuckDb.rows(out, "select status from {runs}")).containsExactly("ok", "ok");
+    assertThat(broken.run(out).err()).contains("the policy 'scripted' has changed");
+  }
+
+  @Test
   void aTaskThatSparkGivesUpStopsTheSweepAndTheFolderSaysWhy() throws IOException {
     script.set("crash");
     Finished stopped = script.run(out);
