@@ -17,7 +17,7 @@ import org.gpusweep.testing.OpenbTrace;
 
 /** Prints the manual's tables of min-waste against fgd, as Markdown. */
 public final class MinWasteStudy {
-  private static final long DAY_MS = 86_400_000;
+  private static final long HOUR_MS = 3_600_000;
   private static final String FILL_HEADER =
       "%n| %s | min-waste, %% | fgd, %% | gain, points | gain, pods placed |%n|---|--:|--:|--:|--:|%n";
 
@@ -94,7 +94,7 @@ public final class MinWasteStudy {
 
   private static void queuedRow(String name, double load, Settings.Builder settings) {
     QueueSettings queue =
-        QueueSettings.DEFAULT.with(new QueueSettings.Load(DAY_MS, null, 200_000, 0.5));
+        QueueSettings.DEFAULT.with(new QueueSettings.Load(HOUR_MS, null, 100_000, 0.4));
     Duel duel = Duel.of(settings.inflation(load).replay(ReplayMode.QUEUED).queue(queue));
     ToDoubleFunction<Result> wait = run -> run.queued().waits().toReady().meanS();
     System.out.printf("| %s, load %s | %s |%n", name, load, cells(duel.gain(wait), "%.1f"));
