@@ -1,8 +1,10 @@
 package org.gpusweep.kube;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.gpusweep.input.Text;
 import org.gpusweep.model.PodVolume;
@@ -14,11 +16,16 @@ final class Claims {
   private final Inventory base;
   private final Warnings warnings;
   private final String defaultClass;
+  private final Set<String> knownClasses = new HashSet<>();
 
   Claims(Inventory own, Inventory base, Warnings warnings) {
     this.own = own;
     this.base = base;
     this.warnings = warnings;
+    for (Inventory input : List.of(own, base)) {
+      knownClasses.addAll(input.volumeClasses.keySet());
+      input.volumes.values().forEach(volume -> knownClasses.add(volume.storageClass()));
+    }
     Map<String, Long> marked = new TreeMap<>(base.defaultVolumeClasses);
     marked.putAll(own.defaultVolumeClasses);
     // Of several defaults, Kubernetes takes the newest and then the first by name.
@@ -33,6 +40,11 @@ final class Claims {
   Storage storage(List<Storage.Claim> further) {
     Map<String, Storage.Claim> claims = new TreeMap<>(own.claims);
     further.forEach(claim -> claims.putIfAbsent(claim.key(), claim));
+    for (Storage.Claim claim : claims.values()) {
+      if (!base.claims.containsKey(claim.key())) {
+        warnOfMissingClass(claim, "PersistentVolumeClaim " + claim.key());
+      }
+    }
     return Storage.of(
         claims.values().stream().map(this::completed).toList(),
         List.copyOf(own.volumes.values()),
@@ -57,11 +69,25 @@ final class Claims {
             "a volume's claim",
             Text.quote(volume.name())
                 + " or its volume is not in the input, so it does not restrict the pod");
+      } else if (template == null) {
+        volumes.add(volume);
       } else {
-        volumes.add(template == null ? volume : new PodVolume(volume.name(), completed(template)));
+        warnOfMissingClass(template, object);
+        volumes.add(new PodVolume(volume.name(), completed(template)));
       }
     }
     return volumes;
+  }
+
+  /** Volumes that were made by hand may name a class for which no object exists. */
+  private void warnOfMissingClass(Storage.Claim claim, String object) {
+    String name = completed(claim).storageClass();
+    if (claim.volume().isEmpty() && !name.isEmpty() && !knownClasses.contains(name)) {
+      warnings.add(
+          object,
+          "storageClassName",
+          Text.quote(name) + " is not in the input, so a pod that needs the claim fits nowhere");
+    }
   }
 
   private boolean isKnown(String key) {
