@@ -1,13 +1,11 @@
 package org.gpusweep.model;
 
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /**
@@ -43,17 +41,29 @@ public record ClusterObjects(
         namespaces.getOrDefault(namespace, Map.of()));
   }
 
-  /** The objects of both. Where both have one of a kind and name, this one's stands. */
+  /**
+   * The other's objects applied over these: where both have one of a kind and name, the other's
+   * stands, and a namespace gains its labels. Storage that exists stays, bound as it is.
+   */
   public ClusterObjects plus(ClusterObjects other) {
     if (other.equals(NONE)) {
       return this;
     }
+    Map<String, Map<String, String>> labels = new LinkedHashMap<>(namespaces);
+    other.namespaces.forEach(
+        (name, own) -> labels.merge(name, own, (old, next) -> union(next, old)));
     return new ClusterObjects(
-        union(namespaces, other.namespaces),
+        Collections.unmodifiableMap(labels),
         storage.plus(other.storage),
-        union(services, other.services, s -> List.of(s.namespace(), s.name())),
-        union(daemonSets, other.daemonSets, d -> List.of(d.spec().namespace(), d.name())),
-        union(budgets, other.budgets, b -> List.of(b.namespace(), b.name())));
+        applied(
+            services, other.services, s -> List.of(s.namespace(), s.name()), (next, old) -> next),
+        applied(
+            daemonSets,
+            other.daemonSets,
+            d -> List.of(d.spec().namespace(), d.name()),
+            DaemonTemplate::over),
+        applied(
+            budgets, other.budgets, b -> List.of(b.namespace(), b.name()), (next, old) -> next));
   }
 
   static <V> Map<String, V> union(Map<String, V> first, Map<String, V> second) {
@@ -65,10 +75,13 @@ public record ClusterObjects(
     return Collections.unmodifiableMap(both);
   }
 
-  private static <T> List<T> union(List<T> first, List<T> second, Function<T, Object> name) {
-    List<T> both = new ArrayList<>(first);
-    Set<Object> names = new HashSet<>(first.stream().map(name).toList());
-    second.stream().filter(object -> names.add(name.apply(object))).forEach(both::add);
-    return both;
+  private static <T> List<T> applied(
+      List<T> earlier, List<T> later, Function<T, Object> name, BinaryOperator<T> over) {
+    Map<Object, T> byName = new LinkedHashMap<>();
+    earlier.forEach(object -> byName.put(name.apply(object), object));
+    for (T object : later) {
+      byName.merge(name.apply(object), object, (old, next) -> over.apply(next, old));
+    }
+    return List.copyOf(byName.values());
   }
 }

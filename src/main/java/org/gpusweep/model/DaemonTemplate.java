@@ -1,6 +1,7 @@
 package org.gpusweep.model;
 
 import java.io.Serializable;
+import java.util.HashSet;
 import java.util.Set;
 
 /**
@@ -22,5 +23,12 @@ public record DaemonTemplate(
 
   public DaemonTemplate {
     covered = Set.copyOf(covered);
+  }
+
+  /** This DaemonSet applied over an earlier one of its name, whose pods stay. */
+  DaemonTemplate over(DaemonTemplate earlier) {
+    Set<String> both = new HashSet<>(covered);
+    both.addAll(earlier.covered);
+    return new DaemonTemplate(name, shape, spec, hostNetwork, nodeName, both);
   }
 }
