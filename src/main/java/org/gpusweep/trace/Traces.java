@@ -85,11 +85,12 @@ public final class Traces {
 
   /** A node of a trace. It has the labels of a real one, so that manifests can select it. */
   public static Node node(String name, NodeType type) {
-    Map<String, String> labels = new LinkedHashMap<>(4);
+    Map<String, String> labels = new LinkedHashMap<>(8);
     labels.put(NodeTraits.HOSTNAME, name);
     labels.put("kubernetes.io/os", "linux");
     if (!type.gpuModel().isEmpty()) {
       labels.put("nvidia.com/gpu.product", type.gpuModel());
+      labels.put("alibabacloud.com/gpu-card-model", type.gpuModel());
     }
     return new Node(name, type, Collections.unmodifiableMap(labels), NodeTraits.NONE);
   }
