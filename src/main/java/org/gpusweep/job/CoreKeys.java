@@ -6,6 +6,7 @@ import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Workload;
 import org.gpusweep.replay.Order;
+import org.gpusweep.replay.Population;
 import org.gpusweep.simulation.Keep;
 import org.gpusweep.simulation.ReplayMode;
 import org.gpusweep.simulation.Settings;
@@ -112,7 +113,8 @@ final class CoreKeys {
   private static boolean hasPinnedPods(Values values) {
     Settings settings = bind(values).build();
     return !settings.cluster().residents().isEmpty()
-        || settings.workload().pods().stream().anyMatch(pod -> !pod.unpinned().equals(pod));
+        || settings.workload().pods().stream().anyMatch(pod -> !pod.pin().node().isEmpty())
+        || Population.isSnapshot(settings.workload().pods());
   }
 
   /** A run's warnings are those of its inputs, so a policy file's join the cluster's. */
@@ -130,7 +132,9 @@ final class CoreKeys {
     Input<Workload> workload = values.find(WORKLOAD);
     return Settings.builder(
             withWarnings(cluster.cluster(), values.get(POLICY).origin()),
-            workload == null ? cluster.unbound() : values.contents(workload))
+            workload == null
+                ? cluster.unbound()
+                : values.contents(workload).withNodePodsOf(cluster.unbound()))
         .policy(values.get(POLICY).policy())
         .inflation(values.find(INFLATION))
         .seed(values.get(SEED))

@@ -48,11 +48,16 @@ final class Admission {
   private final GpuModels models;
   private final Set<Taint> taints = new LinkedHashSet<>();
   private final int defaultPriority;
+
+  /** A trace says nothing of its nodes' disks, so they have room for any pod. */
+  private final boolean unlimitedDisks;
+
   private final Interner interner = new Interner();
   private final IdentityHashMap<Template, Map<Variant, Done>> done = new IdentityHashMap<>();
 
   /** How pods of one template can differ in their specs. */
-  private record Variant(Selector siblings, boolean bound, boolean terminating) {}
+  private record Variant(
+      Selector siblings, String controller, boolean bound, boolean terminating) {}
 
   /**
    * A completed pod.
@@ -61,12 +66,21 @@ final class Admission {
    */
   private record Done(Pod pod, @Nullable Ref warnedOf) {}
 
-  Admission(Inventory own, Inventory base, List<Node> nodes, Claims claims, Warnings warnings) {
+  Admission(
+      Inventory own,
+      Inventory base,
+      List<Node> nodes,
+      boolean onTrace,
+      Claims claims,
+      Warnings warnings) {
     this.own = own;
     this.base = base;
     this.claims = claims;
     this.warnings = warnings;
     models = new GpuModels(nodes);
+    unlimitedDisks =
+        onTrace
+            && nodes.stream().noneMatch(node -> node.type().counters().containsKey(Requests.DISK));
     nodes.forEach(node -> taints.addAll(node.traits().taints()));
     defaultPriority =
         Stream.of(own, base)
@@ -76,8 +90,8 @@ final class Admission {
   }
 
   /** Pods that are alike share one shape and one spec. */
-  Pod admit(PodEntry entry, Selector siblings) {
-    Variant variant = new Variant(siblings, entry.isBound(), entry.terminating());
+  Pod admit(PodEntry entry, Selector siblings, String controller) {
+    Variant variant = new Variant(siblings, controller, entry.isBound(), entry.terminating());
     Map<Variant, Done> ofTemplate = done.computeIfAbsent(entry.template(), t -> new HashMap<>(2));
     Owner owner = entry.owner();
     Ref object = entry.template().admitted() || owner == null ? entry.ref() : owner.ref();
@@ -124,7 +138,8 @@ final class Admission {
             priority(template, object),
             rules.equals(PodRules.NONE) ? PodRules.NONE : rules,
             gang(template, object),
-            template.startup());
+            template.startup(),
+            variant.controller());
     return new Pod(entry.name(), shape, interner.of(spec), entry.times(), entry.pin());
   }
 
@@ -229,10 +244,21 @@ final class Admission {
       whole = 0;
     }
     GpuRequest gpus = template.gpus();
+    long milli = Quantities.units(total.get(GpuRequest.MILLI));
+    if (milli > 0 && milli != (long) gpus.count() * gpus.milli()) {
+      warnings.add(
+          object,
+          "resource " + GpuRequest.MILLI,
+          "a container's request is ignored: ask for a share in the pod's annotation of that name");
+    }
+    Map<String, Long> counters = GpuRequest.counters(total);
+    if (unlimitedDisks) {
+      counters.remove(Requests.DISK);
+    }
     PodShape.Builder shape =
         PodShape.builder(cpuMilli(total), memoryBytes(total))
             .scored(cpuMilli(scored), memoryBytes(scored))
-            .counters(GpuRequest.counters(total))
+            .counters(counters)
             .gpuResource(GpuRequest.vendorOf(resource));
     if (gpus.count() == 0 && whole == 0) {
       return shape.build();

@@ -65,10 +65,11 @@ final class Assembly {
     entries.sort(Comparator.comparingInt(PodEntry::position));
 
     Claims claims = new Claims(own, base, warnings);
-    Admission admission = new Admission(own, base, nodeList, claims, warnings);
+    Admission admission =
+        new Admission(own, base, nodeList, !isCluster && base.nodes.isEmpty(), claims, warnings);
     long memoryBytes = 0;
     for (PodEntry entry : entries) {
-      Pod pod = admission.admit(entry, ownership.siblingsOf(entry));
+      Pod pod = admission.admit(entry, ownership.siblingsOf(entry), ownership.controllerOf(entry));
       checkDevices(entry, pod.shape());
       add(entry, pod, isCluster);
       memoryBytes += pod.shape().memoryBytes();
@@ -113,7 +114,6 @@ final class Assembly {
             "metadata.name",
             "the cluster already runs it, so it counts once");
       } else if (owner == null
-          || !pod.isBound()
           || owner.ref().kind() != Kind.DAEMON_SET
           || !base.controllers.containsKey(owner.ref())) {
         entries.add(pod);
@@ -139,7 +139,7 @@ final class Assembly {
       return;
     }
     // A dump of another cluster is a workload like any other.
-    boolean moves = !isCluster && pod.isOrdinary();
+    boolean moves = !isCluster && pod.isMovable();
     if (moves) {
       pods.add(pod.unpinned());
     }
@@ -191,7 +191,8 @@ final class Assembly {
     List<DaemonTemplate> daemons = new ArrayList<>();
     for (Controller set : own.controllers.values()) {
       if (set.ref().kind() == Kind.DAEMON_SET && set.goal().replicas() > 0) {
-        Pod pod = admission.admit(set.pod(), Selector.EVERYTHING);
+        Pod pod =
+            admission.admit(set.pod(), Selector.EVERYTHING, ownership.controllerOf(set.pod()));
         Set<String> covered = new HashSet<>();
         for (PodEntry its : ownership.podsOf(set)) {
           Node node = nodes.getOrDefault(its.target(), byHostname.get(its.target()));

@@ -192,7 +192,7 @@ final class ControllerReader {
             template,
             new Owner(ref, item.uid()),
             new Pin(Item.text(podSpec.getNodeName()), devices, false),
-            PodReader.times(metadata, item),
+            PodReader.times(metadata, item.kind() == Kind.JOB ? item.metadata() : metadata, item),
             false,
             devices.isEmpty()
                 ? null

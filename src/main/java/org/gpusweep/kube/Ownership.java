@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.Requirement;
 import org.gpusweep.model.Selector;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,20 @@ final class Ownership {
             .selector()
             .andOwn(List.of(TEMPLATE_HASH), Requirement.Operator.IN, pod.template().labels())
         : controller.selector();
+  }
+
+  /** As {@link PodSpec#controller} has it. A DaemonSet need not be in the input. */
+  String controllerOf(PodEntry pod) {
+    Controller top = topOf(pod);
+    Owner owner = pod.owner();
+    if (top != null) {
+      return nameOf(top.ref());
+    }
+    return owner != null && owner.ref().kind() == Kind.DAEMON_SET ? nameOf(owner.ref()) : "";
+  }
+
+  private static String nameOf(Ref controller) {
+    return controller.kind().word + "/" + controller.name();
   }
 
   @Nullable Controller find(@Nullable Owner owner) {

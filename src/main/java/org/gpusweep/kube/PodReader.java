@@ -56,7 +56,7 @@ final class PodReader {
             Template.read(metadata, spec, status, role(owner, annotations), item, into.interner),
             owner,
             into.interner.of(new Pin(node, devices, unscheduled)),
-            times(metadata, item),
+            times(metadata, metadata, item),
             terminating,
             devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)));
     (item.hasGeneratedName() ? into.unnamedPods : into.pods).add(entry);
@@ -75,19 +75,20 @@ final class PodReader {
     return kind == Kind.DAEMON_SET ? PodSpec.Role.DAEMON : PodSpec.Role.ORDINARY;
   }
 
-  /** simon's annotations, else the time at which the API server took the pod. */
-  static PodTimes times(ObjectMeta metadata, Item item) {
+  /** simon's annotations, else the time at which the API server took the stamped object. */
+  static PodTimes times(ObjectMeta metadata, ObjectMeta stamped, Item item) {
     Map<String, String> annotations = metadata.getAnnotations();
     long created = item.time(annotations, CREATED, annotations.get(CREATED));
     long deleted = item.time(annotations, DELETED, annotations.get(DELETED));
     if (created != PodTimes.UNKNOWN && deleted != PodTimes.UNKNOWN && deleted < created) {
       throw item.fault(annotations, DELETED, "is before the creation time");
     }
-    if (created == PodTimes.UNKNOWN && deleted == PodTimes.UNKNOWN) {
-      created = item.time(metadata, "creationTimestamp", metadata.getCreationTimestamp());
+    if (created != PodTimes.UNKNOWN || deleted != PodTimes.UNKNOWN) {
+      return new PodTimes(created, PodTimes.UNKNOWN, deleted, PodTimes.UNKNOWN);
     }
-    return created == PodTimes.UNKNOWN && deleted == PodTimes.UNKNOWN
+    long stamp = item.time(stamped, "creationTimestamp", stamped.getCreationTimestamp());
+    return stamp == PodTimes.UNKNOWN
         ? PodTimes.NONE
-        : new PodTimes(created, PodTimes.UNKNOWN, deleted, PodTimes.UNKNOWN);
+        : new PodTimes(stamp, PodTimes.UNKNOWN, PodTimes.UNKNOWN, PodTimes.UNKNOWN, true);
   }
 }

@@ -29,6 +29,7 @@ record Requests(
     List<Part> containers, Map<String, BigDecimal> podLevel, Map<String, BigDecimal> overhead) {
   static final String CPU = "cpu";
   static final String MEMORY = "memory";
+  static final String DISK = "ephemeral-storage";
 
   /** What kube-scheduler's scores count for a container that asks for nothing. */
   private static final Map<String, BigDecimal> SCORED_IF_MISSING =
@@ -162,7 +163,7 @@ record Requests(
 
   private static Map<String, BigDecimal> checked(Map<String, Quantity> list, Item item) {
     Map<String, BigDecimal> amounts = Quantities.of(list);
-    List<String> standard = List.of(CPU, MEMORY, "ephemeral-storage", GpuRequest.NVIDIA);
+    List<String> standard = List.of(CPU, MEMORY, DISK, GpuRequest.NVIDIA);
     amounts.forEach(
         (name, amount) -> {
           boolean extended = name.contains("/");

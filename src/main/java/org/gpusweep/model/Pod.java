@@ -41,6 +41,12 @@ public record Pod(
     return spec.role() == PodSpec.Role.ORDINARY;
   }
 
+  /** Whether it is ordinary and not being deleted, and so may be placed again or copied. */
+  @Internal
+  public boolean isMovable() {
+    return isOrdinary() && !spec.rules().terminating();
+  }
+
   /** This pod, free to go to any node. */
   @Internal
   public Pod unpinned() {

@@ -3,7 +3,11 @@ package org.gpusweep.model;
 import java.io.Serializable;
 import java.util.Map;
 
-/** What replicas and copies of a pod have in common, beside their shape. */
+/**
+ * What replicas and copies of a pod have in common, beside their shape.
+ *
+ * @param controller the topmost one, as in {@code Deployment/web}; empty if none is known
+ */
 @Internal
 public record PodSpec(
     String namespace,
@@ -12,7 +16,8 @@ public record PodSpec(
     int priority,
     PodRules rules,
     Gang gang,
-    Startup startup)
+    Startup startup,
+    String controller)
     implements Serializable {
 
   /** The spec of a pod from a CSV trace. */
@@ -26,15 +31,32 @@ public record PodSpec(
     STATIC
   }
 
+  /** The spec of a pod that has no controller. */
+  public PodSpec(
+      String namespace,
+      Map<String, String> labels,
+      Role role,
+      int priority,
+      PodRules rules,
+      Gang gang,
+      Startup startup) {
+    this(namespace, labels, role, priority, rules, gang, startup, "");
+  }
+
+  /** The controller's name without its kind. */
+  public String controllerName() {
+    return controller.substring(controller.indexOf('/') + 1);
+  }
+
   public PodSpec withRules(PodRules other) {
-    return new PodSpec(namespace, labels, role, priority, other, gang, startup);
+    return new PodSpec(namespace, labels, role, priority, other, gang, startup, controller);
   }
 
   public PodSpec withGang(Gang other) {
-    return new PodSpec(namespace, labels, role, priority, rules, other, startup);
+    return new PodSpec(namespace, labels, role, priority, rules, other, startup, controller);
   }
 
   public PodSpec withPriority(int other) {
-    return new PodSpec(namespace, labels, role, other, rules, gang, startup);
+    return new PodSpec(namespace, labels, role, other, rules, gang, startup, controller);
   }
 }

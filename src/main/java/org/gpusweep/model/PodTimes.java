@@ -2,10 +2,25 @@ package org.gpusweep.model;
 
 import java.io.Serializable;
 
-/** The times that a trace gives for a pod, each {@link #UNKNOWN} if it gives none. */
+/**
+ * The times that an input gives for a pod, each {@link #UNKNOWN} if it gives none.
+ *
+ * @param stamped whether the creation time is only a {@code creationTimestamp}
+ */
 @Internal
-public record PodTimes(long creationMs, long scheduledMs, long deletionMs, long durationMs)
+public record PodTimes(
+    long creationMs, long scheduledMs, long deletionMs, long durationMs, boolean stamped)
     implements Serializable {
   public static final long UNKNOWN = Long.MIN_VALUE;
   public static final PodTimes NONE = new PodTimes(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
+
+  /** The times of a trace. */
+  public PodTimes(long creationMs, long scheduledMs, long deletionMs, long durationMs) {
+    this(creationMs, scheduledMs, deletionMs, durationMs, false);
+  }
+
+  /** When it arrives in a replay of events. A stamp tells its age, and is no event of a trace. */
+  public long eventMs() {
+    return stamped ? UNKNOWN : creationMs;
+  }
 }

@@ -1,7 +1,10 @@
 package org.gpusweep.model;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Pods to place, and the Kubernetes objects that came with them. */
 @Internal
@@ -22,6 +25,23 @@ public final class Workload implements Serializable {
 
   public static Workload of(List<Pod> pods) {
     return new Workload(pods, ClusterObjects.NONE, List.of());
+  }
+
+  /** This workload, with those DaemonSet and static pods of the other that it lacks. */
+  public Workload withNodePodsOf(Workload other) {
+    Set<Pod> more = new TreeSet<>(Pod.BY_NAME);
+    for (Pod pod : other.byName) {
+      if (!pod.isOrdinary()) {
+        more.add(pod);
+      }
+    }
+    if (more.isEmpty()) {
+      return this;
+    }
+    asListed.forEach(more::remove);
+    List<Pod> all = new ArrayList<>(more);
+    all.addAll(asListed);
+    return new Workload(all, objects, warnings);
   }
 
   /** The pods, sorted by name. */

@@ -20,7 +20,7 @@ final class Evictions {
   private final Budgets budgets;
   private final PriorityQueue<Turn> turns = new PriorityQueue<>(MOST_URGENT_FIRST);
 
-  /** For each node, its ordinary pods. */
+  /** For each node, its ordinary pods that are not terminating. */
   private final List<List<Placement>> movable = new ArrayList<>();
 
   private record Turn(int node, double urgency) {}
@@ -34,7 +34,7 @@ final class Evictions {
       offerTurn(node);
     }
     for (Placement placement : cluster.placements()) {
-      if (placement.pod().isOrdinary()) {
+      if (placement.pod().isMovable()) {
         movable.get(placement.node()).add(placement);
       }
     }

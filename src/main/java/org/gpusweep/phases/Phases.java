@@ -7,10 +7,12 @@ import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Workload;
+import org.gpusweep.replay.Caveats;
 import org.gpusweep.replay.Inflation;
 import org.gpusweep.replay.LiveCluster;
 import org.gpusweep.replay.Outcome;
 import org.gpusweep.replay.Placement;
+import org.gpusweep.replay.Population;
 import org.gpusweep.replay.Replay;
 import org.gpusweep.replay.Scenario;
 import org.gpusweep.scheduler.Reasons;
@@ -69,14 +71,19 @@ public final class Phases {
     }
   }
 
+  /** Follows the first pass, which placed that workload. */
   public static PhaseResults run(
-      PhaseSettings settings, Scenario scenario, Outcome firstPass, Replay replay) {
+      PhaseSettings settings,
+      Workload workload,
+      Scenario scenario,
+      Outcome firstPass,
+      Replay replay) {
     Phases phases = new Phases(settings, scenario, replay);
-    phases.follow(firstPass);
+    phases.follow(workload, firstPass);
     return new PhaseResults(phases.ledger.totals(), List.copyOf(phases.moves));
   }
 
-  private void follow(Outcome firstPass) {
+  private void follow(Workload workload, Outcome firstPass) {
     ledger.close(Replay.SCHEDULE, "", firstPass.podsPlaced(), firstPass.podsUnplaced(), 0);
     List<Pod> demand = scenario.originals();
     probe(CLONES, demand);
@@ -95,8 +102,23 @@ public final class Phases {
       probe(CLONES_AFTER, demand);
     }
     for (App app : settings.apps()) {
-      schedule(APPS, app.name(), Apps.podsOf(app, settings.appOrder(), cluster.nodes()));
+      deploy(app, workload);
     }
+  }
+
+  private void deploy(App app, Workload workload) {
+    List<Pod> wanted = Apps.podsOf(app, settings.appOrder(), cluster.nodes());
+    List<Pod> pods =
+        Repeats.without(wanted, workload, cluster.context().objects(), cluster.nodes());
+    if (pods.size() < wanted.size()) {
+      replay.warn(
+          "app %s: the first pass already had %s of its controllers' pods, so they count once"
+              .formatted(app.name(), wanted.size() - pods.size()));
+    }
+    List<Pod> unplaced = new ArrayList<>();
+    schedule(APPS, app.name(), pods, unplaced);
+    Caveats.warnOfGangs(pods, replay);
+    Caveats.warnOfPreemption(unplaced, cluster.placements(), replay);
   }
 
   private void probe(String phase, List<Pod> demand) {
@@ -107,17 +129,20 @@ public final class Phases {
             "clone_ratio: no clone was drawn, as the first pass's pods leave the cluster no CPU or"
                 + " no GPU to ask for");
       }
-      schedule(phase, "", clones).forEach(cluster::release);
+      schedule(phase, "", clones, new ArrayList<>()).forEach(cluster::release);
     }
   }
 
-  private List<Placement> schedule(String phase, String app, List<Pod> pods) {
+  /** Gives the placements, and adds the other pods to {@code unplaced}. */
+  private List<Placement> schedule(String phase, String app, List<Pod> pods, List<Pod> unplaced) {
     replay.begin(phase);
     List<Placement> placed = new ArrayList<>();
     for (Pod pod : pods) {
       Placement placement = replay.arrive(pod);
       if (placement != null) {
         placed.add(placement);
+      } else {
+        unplaced.add(pod);
       }
     }
     ledger.close(phase, app, placed.size(), pods.size() - placed.size(), 0);
@@ -126,7 +151,7 @@ public final class Phases {
 
   private void reschedule(List<Placement> victims) {
     replay.begin(RESCHEDULE);
-    boolean snapshot = scenario.originals().stream().anyMatch(Phases::isFromSnapshot);
+    boolean snapshot = Population.isSnapshot(scenario.originals());
     Reasons reasons = new Reasons(cluster.scheduler());
     int placed = 0;
     for (Placement from : victims) {
@@ -150,17 +175,11 @@ public final class Phases {
     return cluster.nodes().get(placement.node()).name();
   }
 
-  /** A snapshot marks its pods unscheduled, or gives them both a hostname selector and devices. */
-  private static boolean isFromSnapshot(Pod pod) {
-    return pod.pin().unscheduled()
-        || (!pod.pin().devices().isEmpty() && !pod.unpinned().spec().equals(pod.spec()));
-  }
-
   private static boolean needsSecondProbe(PhaseSettings settings) {
     return settings.newWorkload() != null || settings.deschedule() != null;
   }
 
   private static List<Pod> ordinary(Workload workload) {
-    return workload.pods().stream().filter(Pod::isOrdinary).toList();
+    return workload.pods().stream().filter(Pod::isMovable).toList();
   }
 }

@@ -54,7 +54,7 @@ record Survey(Bound bound, List<String> warnings) {
       if (phase.equals(Replay.SCHEDULE)) {
         PodTimes times = departures ? pod.times() : PodTimes.NONE;
         long until = times.deletionMs() == PodTimes.UNKNOWN ? Demand.END : times.deletionMs();
-        demands.add(new Demand(pod, times.creationMs(), until));
+        demands.add(new Demand(pod, times.eventMs(), until));
       } else if (phase.equals(Phases.APPS) && !evictions) {
         // After evictions, an app may find room that resident pods held at the start.
         demands.add(new Demand(pod, Demand.END - 1, Demand.END));

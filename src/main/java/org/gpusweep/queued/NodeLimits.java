@@ -34,7 +34,8 @@ final class NodeLimits {
         counted.apply(scenario.daemons()),
         counted.apply(scenario.arrivals()),
         scenario.originals(),
-        scenario.baseCapacityMilli());
+        scenario.baseCapacityMilli(),
+        scenario.fixedMilli());
   }
 
   private static Node limited(Node node, int maxTasks, int maxVolumes) {

@@ -1,6 +1,5 @@
 package org.gpusweep.queued;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.gpusweep.model.InputException;
@@ -8,7 +7,6 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.replay.Inflation;
 import org.gpusweep.replay.LiveCluster;
 import org.gpusweep.replay.Outcome;
-import org.gpusweep.replay.Population;
 import org.gpusweep.replay.Replay;
 import org.gpusweep.replay.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +47,7 @@ public final class QueuedReplay {
         unplaced.daemon(daemon);
       }
     }
+    unplaced.clockStarts();
     List<Pod> pods = scenario.arrivals();
     if (stream) {
       pods = pods.stream().sorted(Pod.BY_NAME).map(Pod::unpinned).toList();
@@ -58,10 +57,8 @@ public final class QueuedReplay {
     if (load == null) {
       arrivals = new TraceArrivals(catalog, new Durations(settings.load()), draws);
     } else {
-      // Residents that a what-if displaced still count, so that the stream stays the same.
-      List<Pod> residents = new ArrayList<>(scenario.residents());
-      scenario.daemons().stream().filter(Pod::isOrdinary).forEach(residents::add);
-      double offered = checkStream(settings, pods, residents, scenario.baseCapacityMilli(), load);
+      double offered =
+          checkStream(settings, pods, scenario.fixedMilli(), scenario.baseCapacityMilli(), load);
       PoissonArrivals poisson = new PoissonArrivals(settings.load(), catalog, offered, seed);
       String warning = poisson.warningIfUnsettled();
       if (!warning.isEmpty()) {
@@ -79,17 +76,25 @@ public final class QueuedReplay {
     lifecycle = new Lifecycle(settings, catalog, replay, clock, draws, meters);
   }
 
-  /** Refuses settings and pods that cannot be replayed, whatever the seed and policy. */
+  /**
+   * Refuses settings and pods that cannot be replayed, whatever the seed and policy.
+   *
+   * @param fixedMilli the GPU demand of the pods that stay
+   */
   public static void check(
-      QueueSettings settings, Population pods, long capacityMilli, @Nullable Double load) {
+      QueueSettings settings,
+      List<Pod> pods,
+      long fixedMilli,
+      long capacityMilli,
+      @Nullable Double load) {
     if (settings.pool().minIdle() > settings.pool().maxPods()) {
       throw new InputException(
           "pool.min_idle: %s is above pool.max_pods, %s"
               .formatted(settings.pool().minIdle(), settings.pool().maxPods()));
     }
-    pods.workload().forEach(Durations::given);
+    pods.forEach(Durations::given);
     if (load != null) {
-      checkStream(settings, pods.workload(), pods.residents(), capacityMilli, load);
+      checkStream(settings, pods, fixedMilli, capacityMilli, load);
     }
   }
 
@@ -124,11 +129,7 @@ public final class QueuedReplay {
 
   /** Returns the GPU milli that the stream is to offer. */
   private static double checkStream(
-      QueueSettings settings,
-      List<Pod> pods,
-      List<Pod> residents,
-      long capacityMilli,
-      double load) {
+      QueueSettings settings, List<Pod> pods, long fixedMilli, long capacityMilli, double load) {
     if (capacityMilli == 0) {
       throw new InputException("inflation: the cluster has no GPUs");
     }
@@ -144,16 +145,16 @@ public final class QueuedReplay {
     if (new Durations(settings.load()).work(pods, Double.MAX_VALUE) == 0) {
       throw new InputException(
           "inflation: no pod of the workload asks for a GPU for any length of time"
-              + (residents.isEmpty() ? "" : "; repack: true makes resident pods part of it"));
+              + (fixedMilli == 0 ? "" : "; repack: true makes resident pods part of it"));
     }
-    double offeredMilli = load * capacityMilli - Inflation.demandOf(residents);
+    double offeredMilli = load * capacityMilli - (double) fixedMilli;
     if (offeredMilli <= 0) {
       throw new InputException(
           String.format(
               Locale.ROOT,
               "inflation: resident pods alone hold %.3f of GPU capacity, which leaves no load to"
                   + " offer at %s",
-              (double) Inflation.demandOf(residents) / capacityMilli,
+              (double) fixedMilli / capacityMilli,
               load));
     }
     return offeredMilli;

@@ -3,23 +3,34 @@ package org.gpusweep.queued;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.model.Pod;
+import org.gpusweep.replay.Caveats;
 import org.gpusweep.replay.Event;
+import org.gpusweep.replay.Placement;
 import org.gpusweep.replay.Replay;
 
 /** The pods that never start. Waits leave them out, so a run that has any says so. */
 final class Unplaced {
   private final Replay replay;
   private final List<Pod> pods = new ArrayList<>();
+  private final List<Pod> lost = new ArrayList<>();
   private final List<Pod> refused = new ArrayList<>();
   private final List<Pod> stranded = new ArrayList<>();
+
+  /** The pods that stay for the whole run. */
+  private List<Placement> staying = List.of();
 
   Unplaced(Replay replay) {
     this.replay = replay;
   }
 
-  /** A DaemonSet or static pod that found no room; its event is already logged. */
+  /** A DaemonSet, static or displaced pod that found no room; its event is already logged. */
   void daemon(Pod pod) {
     pods.add(pod);
+    lost.add(pod);
+  }
+
+  void clockStarts() {
+    staying = List.copyOf(replay.cluster().placements());
   }
 
   /** A job that could never be bound. An empty reason leaves the wording to the scheduler. */
@@ -37,6 +48,13 @@ final class Unplaced {
   }
 
   void warn() {
+    if (!lost.isEmpty()) {
+      replay.warn(
+          lost.size()
+              + " DaemonSet or displaced pod(s) found no room before the clock started, and are in"
+              + " no wait figure; the first is "
+              + lost.get(0).name());
+    }
     if (!refused.isEmpty()) {
       replay.warn(
           refused.size()
@@ -44,6 +62,7 @@ final class Unplaced {
               + " the first is "
               + refused.get(0).name());
     }
+    Caveats.warnOfPreemption(pods, staying, replay);
     if (stranded.isEmpty()) {
       return;
     }
@@ -52,14 +71,7 @@ final class Unplaced {
             + " pod(s) were still waiting when nothing was left to free room for them, and are in"
             + " no wait figure, which makes the waits look shorter; the first is "
             + stranded.get(0).name());
-    Pod foremost = stranded.get(0);
-    if (replay.cluster().placements().stream()
-        .anyMatch(placed -> placed.pod().spec().priority() < foremost.spec().priority())) {
-      replay.warn(
-          "preemption is not modelled: pod "
-              + foremost.name()
-              + " stays unplaced although it outranks a placed pod");
-    }
+    Caveats.warnOfPreemption(stranded.subList(0, 1), replay.cluster().placements(), replay);
   }
 
   private Pod report(Job job, String reason) {

@@ -43,8 +43,8 @@ public final class FirstPass {
     } else {
       pass.fill(scenario.arrivals());
     }
-    pass.warnOfGangs(scenario.arrivals());
-    pass.warnOfPreemption();
+    Caveats.warnOfGangs(scenario.arrivals(), replay);
+    Caveats.warnOfPreemption(pass.unplaced, pass.cluster.placements(), replay);
     List<Curve.Point> points = pass.curve.points(Math.round(100 * inflation));
     return Outcome.of(pass.cluster, pass.arrivals, pass.unplaced, pass.arrivedMilli, points);
   }
@@ -84,7 +84,7 @@ public final class FirstPass {
     List<Timed> events = new ArrayList<>();
     for (int i = 0; i < pods.size(); i++) {
       PodTimes times = pods.get(i).times();
-      events.add(new Timed(times.creationMs(), i, false));
+      events.add(new Timed(times.eventMs(), i, false));
       if (times.deletionMs() != PodTimes.UNKNOWN) {
         events.add(new Timed(times.deletionMs(), i, true));
       }
@@ -123,32 +123,5 @@ public final class FirstPass {
 
   private void note() {
     curve.note(arrivedMilli, cluster.allocatedMilli(), cluster.fragmentedMilli());
-  }
-
-  private void warnOfGangs(List<Pod> pods) {
-    for (Pod pod : pods) {
-      if (!pod.spec().gang().name().isEmpty()) {
-        replay.warn(
-            "gangs are bound all at once only with replay: queued; here their pods are placed one"
-                + " by one");
-        return;
-      }
-    }
-  }
-
-  private void warnOfPreemption() {
-    int lowestPlacedPriority = Integer.MAX_VALUE;
-    for (Placement placement : cluster.placements()) {
-      lowestPlacedPriority = Math.min(lowestPlacedPriority, placement.pod().spec().priority());
-    }
-    for (Pod pod : unplaced) {
-      if (pod.spec().priority() > lowestPlacedPriority) {
-        replay.warn(
-            "preemption is not modelled: pod "
-                + pod.name()
-                + " stays unplaced although it outranks a placed pod");
-        return;
-      }
-    }
   }
 }

@@ -3,6 +3,7 @@ package org.gpusweep.replay;
 import java.util.Arrays;
 import java.util.List;
 import org.gpusweep.model.Cluster;
+import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param arrivals the workload in arrival order, after inflation
  * @param originals all ordinary pods before inflation, sorted by name
  * @param baseCapacityMilli the GPU capacity before any node is added or removed
+ * @param fixedMilli the {@link Population#fixedMilli} at that same point
  */
 public record Scenario(
     List<Node> nodes,
@@ -25,20 +27,26 @@ public record Scenario(
     List<Pod> daemons,
     List<Pod> arrivals,
     List<Pod> originals,
-    long baseCapacityMilli) {
+    long baseCapacityMilli,
+    long fixedMilli) {
 
   /** simon's API watchers draw this often before the nodes are ranked. */
   private static final int WATCHER_DRAWS = 10;
 
   /** Orders and inflates the pods and ranks the nodes, from a newly seeded stream. */
   public static Scenario draw(
-      Cluster cluster, Population pods, Order order, @Nullable Double inflation, GoRandom random) {
+      Cluster cluster,
+      ClusterObjects objects,
+      Population pods,
+      Order order,
+      @Nullable Double inflation,
+      GoRandom random) {
     random.draw();
     long capacity = cluster.capacityMilli();
+    long fixed = pods.fixedMilli(objects, cluster.nodes());
     List<Pod> arrivals = order.arrange(pods.workload(), random);
     if (inflation != null) {
       Inflation.check(inflation, capacity, pods.originals());
-      long fixed = Inflation.demandOf(pods.residents());
       arrivals = Inflation.apply(arrivals, pods.originals(), fixed, inflation * capacity, random);
     }
     for (int i = 0; i < WATCHER_DRAWS; i++) {
@@ -46,7 +54,7 @@ public record Scenario(
     }
     List<Node> ranked = rank(cluster.nodes(), random);
     return new Scenario(
-        ranked, pods.residents(), pods.daemons(), arrivals, pods.originals(), capacity);
+        ranked, pods.residents(), pods.daemons(), arrivals, pods.originals(), capacity, fixed);
   }
 
   private static List<Node> rank(List<Node> byName, GoRandom random) {

@@ -64,8 +64,9 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
   }
 
   /**
-   * The scenario on the changed cluster. A removed node's DaemonSet and static pods go with it. Its
-   * other pods are scheduled again before the arrivals, and then stay, as they would have.
+   * The scenario on the changed cluster. A removed node's DaemonSet, static and terminating pods go
+   * with it. Its other pods are scheduled again before the arrivals, and then stay, as they would
+   * have.
    */
   public Scenario apply(Scenario scenario) {
     if (addedCount == 0 && removed.isEmpty()) {
@@ -80,7 +81,7 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
     for (Pod pod : scenario.residents()) {
       if (!goneNames.contains(pod.pin().node())) {
         residents.add(pod);
-      } else if (pod.isOrdinary()) {
+      } else if (pod.isMovable()) {
         displaced.add(pod.unpinned());
       }
     }
@@ -95,7 +96,13 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
     List<Node> nodes = new ArrayList<>(kept);
     nodes.addAll(added(scenario.nodes()));
     return new Scenario(
-        nodes, residents, first, arrivals, scenario.originals(), scenario.baseCapacityMilli());
+        nodes,
+        residents,
+        first,
+        arrivals,
+        scenario.originals(),
+        scenario.baseCapacityMilli(),
+        scenario.fixedMilli());
   }
 
   private Set<String> removedNames(List<Node> nodes) {

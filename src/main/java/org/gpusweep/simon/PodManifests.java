@@ -67,9 +67,11 @@ public final class PodManifests {
     return manifest(pod, map(GPU + "gpu-index", placed.gpuIndex()), spec);
   }
 
-  /** A pod with the mark that keeps it unplaced. */
+  /** A pod with the mark that keeps it unplaced. A DaemonSet's still names its node. */
   private static Map<String, Object> unplaced(Pod pod) {
-    return manifest(pod, map("simon/pod-unscheduled", "true"), spec(pod, Map.of()));
+    String node = pod.isOrdinary() ? "" : pod.pin().node();
+    Map<String, String> selector = node.isEmpty() ? Map.of() : Map.of(NodeTraits.HOSTNAME, node);
+    return manifest(pod, map("simon/pod-unscheduled", "true"), spec(pod, selector));
   }
 
   /** In RFC 3339, or empty. */
@@ -83,8 +85,13 @@ public final class PodManifests {
       Pod pod, Map<String, Object> place, Map<String, Object> spec) {
     PodShape shape = pod.shape();
     Map<String, Object> annotations = new TreeMap<>(place);
+    boolean stamped = pod.times().stamped();
     annotations.putAll(
-        map(GPU + "creation-time", creationTime(pod), GPU + "gpu-card-model", shape.gpuSpec()));
+        map(
+            GPU + "creation-time",
+            stamped ? "" : creationTime(pod),
+            GPU + "gpu-card-model",
+            shape.gpuSpec()));
     if (shape.gpuCount() > 0 && !requestsGpus(shape)) {
       annotations.put(GPU + "gpu-count", Integer.toString(shape.gpuCount()));
       annotations.put(GPU + "gpu-milli", Integer.toString(shape.gpuMilli()));
@@ -101,7 +108,7 @@ public final class PodManifests {
               "kind",
               "DaemonSet",
               "name",
-              pod.name(),
+              pod.spec().controllerName(),
               "controller",
               true));
     }
@@ -111,6 +118,8 @@ public final class PodManifests {
             pod.name(),
             "namespace",
             pod.namespace(),
+            "creationTimestamp",
+            stamped ? creationTime(pod) : "",
             "labels",
             new TreeMap<>(pod.labels()),
             "annotations",

@@ -51,7 +51,10 @@ public final class Simulator {
     Phases.check(settings.phases(), settings.replay() == ReplayMode.QUEUED, pods.originals());
     long capacity = settings.cluster().capacityMilli();
     if (settings.replay() == ReplayMode.QUEUED) {
-      QueuedReplay.check(settings.queue(), pods, capacity, settings.inflation());
+      ClusterObjects objects = objectsOf(settings, List.of(settings.workload()));
+      long fixedMilli = pods.fixedMilli(objects, settings.cluster().nodes());
+      QueuedReplay.check(
+          settings.queue(), pods.workload(), fixedMilli, capacity, settings.inflation());
     } else if (settings.inflation() != null) {
       Inflation.check(settings.inflation(), capacity, pods.originals());
     }
@@ -64,10 +67,7 @@ public final class Simulator {
   public Result run(Settings settings, Set<Keep> keep, Observer observer) {
     List<Workload> workloads = new ArrayList<>(List.of(settings.workload()));
     workloads.addAll(settings.phases().workloads());
-    ClusterObjects objects = settings.cluster().objects();
-    for (Workload workload : workloads) {
-      objects = objects.plus(workload.objects());
-    }
+    ClusterObjects objects = objectsOf(settings, workloads);
     GoRandom random = new GoRandom(settings.seed());
     Scenario scenario = scenario(settings, objects, random);
     LiveCluster cluster = emptyCluster(settings, scenario, objects, workloads);
@@ -88,12 +88,21 @@ public final class Simulator {
       boolean departures = settings.replay() == ReplayMode.EVENTS;
       outcome = FirstPass.run(scenario, replay, departures, inflation == null ? 0 : inflation);
     }
-    PhaseResults phases = Phases.run(settings.phases(), scenario, outcome, replay);
+    PhaseResults phases =
+        Phases.run(settings.phases(), settings.workload(), scenario, outcome, replay);
     List<Result.FinalNode> nodes = new ArrayList<>();
     for (int node = 0; keep.contains(Keep.NODES) && node < cluster.nodes().size(); node++) {
       nodes.add(new Result.FinalNode(cluster.nodes().get(node), cluster.state(node)));
     }
     return new Result(outcome, phases, queued, replay.events(), nodes, replay.warnings());
+  }
+
+  private static ClusterObjects objectsOf(Settings settings, List<Workload> workloads) {
+    ClusterObjects objects = settings.cluster().objects();
+    for (Workload workload : workloads) {
+      objects = objects.plus(workload.objects());
+    }
+    return objects;
   }
 
   private static Scenario scenario(Settings settings, ClusterObjects objects, GoRandom random) {
@@ -102,7 +111,9 @@ public final class Simulator {
     Scenario drawn =
         settings
             .whatIf()
-            .apply(Scenario.draw(settings.cluster(), pods, settings.order(), inflation, random));
+            .apply(
+                Scenario.draw(
+                    settings.cluster(), objects, pods, settings.order(), inflation, random));
     List<Pod> daemons = new ArrayList<>(drawn.daemons());
     daemons.addAll(DaemonPods.missing(objects, drawn.nodes()));
     // The pods that a what-if displaced find their nodes after the DaemonSet pods.
@@ -114,7 +125,8 @@ public final class Simulator {
             daemons,
             drawn.arrivals(),
             drawn.originals(),
-            drawn.baseCapacityMilli());
+            drawn.baseCapacityMilli(),
+            drawn.fixedMilli());
     return settings.replay() == ReplayMode.QUEUED
         ? QueuedReplay.prepare(settings.queue(), whole)
         : whole;

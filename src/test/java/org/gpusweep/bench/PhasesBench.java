@@ -72,12 +72,12 @@ public final class PhasesBench implements Observer {
     PhasesBench probe = new PhasesBench();
     Result result = SIMULATOR.run(settings(recipe).inflation(inflation).build(), Set.of(), probe);
     Replay replay = new Replay(probe.cluster, new GoRandom(1), Observer.NONE, false);
-    Scenario scenario = new Scenario(List.of(), List.of(), List.of(), List.of(), List.of(), 0);
+    Scenario scenario = new Scenario(List.of(), List.of(), List.of(), List.of(), List.of(), 0, 0);
     PhaseSettings phases = new PhaseSettings(1, null, null, List.of(), App.Order.GIVEN, finalWaste);
     long least = Long.MAX_VALUE;
     for (int i = 0; i < (finalWaste ? 3 : REPEATS); i++) {
       long start = cpuNanos();
-      Phases.run(phases, scenario, result.outcome(), replay);
+      Phases.run(phases, Workload.of(List.of()), scenario, result.outcome(), replay);
       least = Math.min(least, cpuNanos() - start);
     }
     System.out.printf(Locale.ROOT, "%s: %.3f ms%n", label, least / 1e6);

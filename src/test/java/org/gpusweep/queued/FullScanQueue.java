@@ -58,7 +58,13 @@ final class FullScanQueue {
   private static Map<String, String> bindings(Settings settings) {
     Population pods = Population.of(settings.cluster(), settings.workload(), false);
     Scenario scenario =
-        Scenario.draw(settings.cluster(), pods, Order.GIVEN, null, new GoRandom(settings.seed()));
+        Scenario.draw(
+            settings.cluster(),
+            settings.cluster().objects(),
+            pods,
+            Order.GIVEN,
+            null,
+            new GoRandom(settings.seed()));
     SchedulerFactory factory =
         new SchedulerFactory(
             Registry.builtIn(),
