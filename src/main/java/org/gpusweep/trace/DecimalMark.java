@@ -1,6 +1,5 @@
 package org.gpusweep.trace;
 
-import java.math.BigDecimal;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
@@ -9,7 +8,6 @@ import org.gpusweep.input.Csv;
 import org.gpusweep.input.CsvHeader;
 import org.gpusweep.input.Numeral;
 import org.gpusweep.input.Source;
-import org.jspecify.annotations.Nullable;
 
 /** Decides from the rest of a file whether its {@code 1,500} or {@code 1.500} is in thousands. */
 final class DecimalMark {
@@ -18,56 +16,93 @@ final class DecimalMark {
     COMMA
   }
 
+  /** What a mark is. An assumed reading follows custom alone, so the user is told of it. */
+  enum Reading {
+    DECIMAL,
+    THOUSANDS,
+    ASSUMED_DECIMAL,
+    ASSUMED_THOUSANDS,
+    AMBIGUOUS
+  }
+
   private final char separator;
 
   /** Decimal marks that some number proves, as {@code 1.5} and {@code 1,000,000} prove a point. */
   private final Set<Mark> proved = EnumSet.noneOf(Mark.class);
 
-  /** Decimal marks that the amounts imply, since they are whole numbers. */
-  private final Set<Mark> implied = EnumSet.noneOf(Mark.class);
+  private final Map<Column, Amounts> amounts = new EnumMap<>(Column.class);
 
   /** Reads the whole file, which only one that has such a number pays for. */
   DecimalMark(Source source, CsvHeader header, Layout layout) {
     separator = header.separator();
-    Map<Column, Amounts> amounts = new EnumMap<>(Column.class);
     Column[] columns = Column.values();
     try (Csv csv = Csv.open(source, header)) {
       while (csv.next()) {
         for (Column column : columns) {
           String cell = csv.cell(layout.indexOf(column));
           if (column.kind != Column.Kind.TEXT && !cell.isEmpty()) {
-            note(cell, amounts.computeIfAbsent(column, first -> new Amounts()));
+            note(cell, column);
           }
         }
       }
     }
-    for (Map.Entry<Column, Amounts> shown : amounts.entrySet()) {
-      if (shown.getKey().kind == Column.Kind.AMOUNT) {
-        shown.getValue().imply(implied);
+  }
+
+  /** What the file says of the mark in a number that has two readings. */
+  Reading read(String cell, Column column) {
+    boolean isPoint = cell.indexOf('.') >= 0;
+    Mark mark = isPoint ? Mark.POINT : Mark.COMMA;
+    Amounts own = amounts.get(column);
+    if (proved.size() > 1) {
+      return Reading.AMBIGUOUS;
+    }
+    if (proved.contains(mark)) {
+      return Reading.DECIMAL;
+    }
+    if (isPoint && separator == ',') {
+      if (!proved.isEmpty()) {
+        return Reading.AMBIGUOUS;
       }
+      return suggestGrouping(mark) ? Reading.ASSUMED_DECIMAL : Reading.DECIMAL;
     }
+    if (own != null && own.bareLarge) {
+      return Reading.AMBIGUOUS;
+    }
+    if (!proved.isEmpty()) {
+      return Reading.THOUSANDS;
+    }
+    if (suggestGrouping(isPoint ? Mark.COMMA : Mark.POINT)) {
+      boolean agreed = !suggestGrouping(mark) && noneIsUngrouped();
+      return agreed && column.kind != Column.Kind.AMOUNT ? Reading.DECIMAL : Reading.AMBIGUOUS;
+    }
+    if (suggestGrouping(mark) && noneIsUngrouped()) {
+      return Reading.THOUSANDS;
+    }
+    // Where the decimal mark is a comma, programs as a rule separate cells by semicolons.
+    if (isPoint) {
+      boolean usual = separator != ';' && column.kind == Column.Kind.SECONDS;
+      return usual && !suggestGrouping(mark) ? Reading.DECIMAL : Reading.AMBIGUOUS;
+    }
+    return separator == ',' && own != null ? Reading.ASSUMED_THOUSANDS : Reading.AMBIGUOUS;
   }
 
-  /** The value of a number with two readings, or null if the file does not settle it. */
-  @Nullable BigDecimal value(Numeral numeral, String cell, Column column) {
-    Set<Mark> marks = proved.isEmpty() ? implied : proved;
-    if (!marks.isEmpty()) {
-      return marks.size() > 1
-          ? null
-          : marks.contains(Mark.POINT) ? numeral.withPoint() : numeral.withComma();
-    }
-    // Where the decimal mark is a comma, programs separate cells by semicolons.
-    boolean usual =
-        cell.indexOf(',') >= 0
-            ? separator == ',' && column.kind == Column.Kind.AMOUNT
-            : separator != ';' && column.kind == Column.Kind.SECONDS;
-    return usual ? numeral.withPoint() : null;
+  private boolean suggestGrouping(Mark mark) {
+    return amounts.values().stream().anyMatch(each -> each.grouping.contains(mark));
   }
 
-  private void note(String cell, Amounts amounts) {
+  private boolean noneIsUngrouped() {
+    return amounts.values().stream().noneMatch(each -> each.bareLarge);
+  }
+
+  private void note(String cell, Column column) {
+    Amounts shown =
+        column.kind == Column.Kind.AMOUNT
+            ? amounts.computeIfAbsent(column, first -> new Amounts())
+            : null;
     if (cell.indexOf('.') < 0 && cell.indexOf(',') < 0) {
-      amounts.plainSmall |= cell.length() <= 3;
-      amounts.plainLarge |= cell.length() > 3;
+      if (shown != null && cell.charAt(0) >= '1' && cell.charAt(0) <= '9') {
+        shown.addBare(cell);
+      }
       return;
     }
     Numeral numeral = Numeral.parse(cell);
@@ -76,26 +111,41 @@ final class DecimalMark {
     }
     if (numeral.withPoint() == null || numeral.withComma() == null) {
       proved.add(numeral.withPoint() == null ? Mark.COMMA : Mark.POINT);
-    } else {
-      amounts.ifGrouped.add(cell.indexOf(',') >= 0 ? Mark.POINT : Mark.COMMA);
-      amounts.fraction |= !cell.endsWith("000");
+    } else if (shown != null) {
+      Mark mark = cell.indexOf('.') >= 0 ? Mark.POINT : Mark.COMMA;
+      boolean round = cell.endsWith("000");
+      // Memory alone may be a fraction, so 953.674 MiB says nothing.
+      boolean noDecimal =
+          (column != Column.MEMORY_MIB && (!round || (mark == Mark.COMMA && separator == ',')))
+              || (column == Column.GPU_MILLI && cell.length() == "1,000".length());
+      shown.addMarked(mark, round, noDecimal);
     }
   }
 
-  /** What one column has shown. */
+  /** What one column of amounts has shown. */
   private static final class Amounts {
-    final Set<Mark> ifGrouped = EnumSet.noneOf(Mark.class);
-    boolean plainSmall;
-    boolean plainLarge;
-    boolean fraction;
+    /** The marks that make little sense here as decimal marks. */
+    final Set<Mark> grouping = EnumSet.noneOf(Mark.class);
 
-    /**
-     * A column is grouped in thousands if no large number in it is written without a mark, and
-     * three decimals would be a fraction or would be missing from its small numbers.
-     */
-    void imply(Set<Mark> marks) {
-      if (!plainLarge && (fraction || plainSmall)) {
-        marks.addAll(ifGrouped);
+    /** Whether a number of 1000 or more has no mark. */
+    boolean bareLarge;
+
+    private final Set<Mark> beforeZeros = EnumSet.noneOf(Mark.class);
+    private boolean bare;
+
+    /** A program that writes 500 bare does not write twelve as 12.000. */
+    void addBare(String cell) {
+      bare = true;
+      bareLarge |= cell.length() > 3;
+      grouping.addAll(beforeZeros);
+    }
+
+    void addMarked(Mark mark, boolean round, boolean noDecimal) {
+      if (round) {
+        beforeZeros.add(mark);
+      }
+      if (noDecimal || (round && bare)) {
+        grouping.add(mark);
       }
     }
   }

@@ -3,10 +3,12 @@ package org.gpusweep.trace;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.gpusweep.input.Csv;
 import org.gpusweep.input.CsvHeader;
@@ -15,6 +17,7 @@ import org.gpusweep.input.Numeral;
 import org.gpusweep.input.Source;
 import org.gpusweep.input.Text;
 import org.gpusweep.model.InputException;
+import org.gpusweep.trace.DecimalMark.Reading;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a trace, with checked access to the cells that nodes and pods have in common. */
@@ -36,6 +39,7 @@ final class Rows implements AutoCloseable {
   private final Map<String, Integer> lineOfName = new HashMap<>();
   private final Map<String, String> texts = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private final Set<Column> assumedColumns = EnumSet.noneOf(Column.class);
   private @Nullable DecimalMark decimalMark;
   private long totalCpuMilli;
   private long totalMemoryBytes;
@@ -69,7 +73,7 @@ final class Rows implements AutoCloseable {
   private boolean isTotal() {
     String name = cell(nameColumn);
     return name.length() <= "grand total".length()
-        && lineOfName.size() > 1
+        && !lineOfName.isEmpty()
         && TOTALS.contains(name.toLowerCase(Locale.ROOT))
         && (isEmpty(Column.CPU_MILLI)
             || whole(Column.CPU_MILLI, 0, Long.MAX_VALUE) == totalCpuMilli);
@@ -210,18 +214,31 @@ final class Rows implements AutoCloseable {
       throw error(column, "expected " + wanted + ", found " + Text.quote(checked(column)));
     }
     BigDecimal value = numeral.certain();
-    if (value == null) {
-      if (decimalMark == null) {
-        decimalMark = new DecimalMark(source, header, layout);
-      }
-      value = decimalMark.value(numeral, cell, column);
+    return value == null ? settle(numeral, cell, column) : value;
+  }
+
+  private BigDecimal settle(Numeral numeral, String cell, Column column) {
+    if (decimalMark == null) {
+      decimalMark = new DecimalMark(source, header, layout);
     }
-    if (value == null) {
+    Reading reading = decimalMark.read(cell, column);
+    if (reading == Reading.AMBIGUOUS) {
       throw error(
           column,
           Text.quote(cell)
               + " is ambiguous: its mark may be a decimal mark or a thousands separator;"
-              + " write numbers without thousands separators");
+              + " write numbers without thousands separators, and not with exactly three decimals");
+    }
+    boolean decimal = reading == Reading.DECIMAL || reading == Reading.ASSUMED_DECIMAL;
+    BigDecimal value =
+        Objects.requireNonNull(
+            decimal == cell.contains(".") ? numeral.withPoint() : numeral.withComma());
+    boolean assumed = reading == Reading.ASSUMED_DECIMAL || reading == Reading.ASSUMED_THOUSANDS;
+    if (assumed && assumedColumns.add(column)) {
+      warnings.add(
+          (source.label() + ":" + csv.line() + ": " + column.header + ": " + Text.quote(cell))
+              + (" is read as " + value.stripTrailingZeros().toPlainString())
+              + ", and the column's other numbers likewise");
     }
     return value;
   }

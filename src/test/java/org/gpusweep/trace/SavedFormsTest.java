@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A trace as spreadsheets, pandas and people save it gives the clean file's pods. */
 class SavedFormsTest {
@@ -140,10 +141,48 @@ class SavedFormsTest {
     String semicolons = HEADER.replace(',', ';');
     assertThatThrownBy(() -> read(semicolons + "a;12000;16384;0;0;;1,500;\n"))
         .hasMessageStartingWith("pods.yaml:2: creation_time: '1,500' is ambiguous");
-    assertThatThrownBy(() -> read(HEADER + "a,12000,16384,0,0,,,\nb,12.000,16384,0,0,,,\n"))
+    assertThatThrownBy(() -> read(semicolons + "a;12000;16384;0;0;;;\nb;12.000;16384;0;0;;;\n"))
         .hasMessageStartingWith("pods.yaml:3: cpu_milli: '12.000' is ambiguous");
+    assertThatThrownBy(() -> read(semicolons + "a;333.333;16384;0;0;;;\n"))
+        .hasMessageStartingWith("pods.yaml:2: cpu_milli: '333.333' is ambiguous");
     assertThatThrownBy(() -> read(semicolons + "a;1;1,5;0;0;;2.5;\nb;1;1.024;0;0;;;\n"))
         .hasMessageStartingWith("pods.yaml:3: memory_mib: '1.024' is ambiguous");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {500, 4000})
+  void threeDecimalsOfMemoryAreNeverTakenForThousands(int cpu) {
+    String text = HEADER;
+    for (String memory : List.of("953.674", "512", "476.837")) {
+      text += "p" + memory + "," + cpu + "," + memory + ",1,500,,,\n";
+    }
+
+    assertThat(read(text).stream().map(pod -> pod.shape().memoryBytes()))
+        .containsExactly(499_999_834L, 512L << 20, 999_999_668L);
+    String tabs = text.replace(',', '\t');
+    for (String other : List.of(tabs, tabs.replace('\t', ';'), tabs.replace('.', ','))) {
+      assertThatThrownBy(() -> read(other))
+          .hasMessageMatching("pods.yaml:2: memory_mib: '953.674' is ambiguous.*");
+    }
+  }
+
+  @Test
+  void aReadingThatRestsOnCustomAloneIsAWarning() {
+    Workload points =
+        Traces.workload(Saved.text("p", HEADER + "a,500,1,0,0,,,\nb,12.000,1,0,0,,,\n"));
+    Workload commas = Traces.workload(Saved.text("p", HEADER + "a,4000,\"16,384\",0,0,,,\n"));
+
+    assertThat(points.pods().get(1).shape().cpuMilli()).isEqualTo(12);
+    assertThat(points.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("p:3: cpu_milli: '12.000' is read as 12,");
+    assertThat(commas.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("p:2: memory_mib: '16,384' is read as 16384,");
+    assertThatThrownBy(() -> read(HEADER + "a,12.000,\"1,5\",0,0,,,\n"))
+        .hasMessageContaining("'12.000' is ambiguous");
   }
 
   @Test
@@ -166,8 +205,9 @@ class SavedFormsTest {
       String separator = locale.equals(Locale.US) && random.nextBoolean() ? "," : ";";
       String text = numbers(clean.toString(), separator, patterns.get(random.nextInt(4)), locale);
       try {
-        assertThat(read(text)).as(text).isEqualTo(read(clean.toString()));
-        readRight++;
+        Workload workload = Traces.workload(Saved.text("pods.csv", text));
+        assertThat(workload.pods()).as(text).isEqualTo(read(clean.toString()));
+        readRight += workload.warnings().isEmpty() ? 1 : 0;
       } catch (InputException e) {
         assertThat(e).as(text).hasMessageContaining("is ambiguous");
       }

@@ -169,6 +169,8 @@ class TracesTest {
         .startsWith("n.csv:3: the row has fewer cells");
     Cluster summed = nodes(NODES + "a,1,1,0,\nb,2,1,0,\nTotal,3,2,0,\n");
     assertThat(summed.nodes()).hasSize(2);
+    assertThat(nodes(NODES + "a,1,1,0,\nTotal,1,1,0,\n").nodes()).hasSize(1);
+    assertThat(nodes(NODES + "Total,0,1,0,\n").nodes()).hasSize(1);
     assertThat(summed.warnings()).containsExactly("n.csv:4: a row of totals is left out");
     assertThat(nodes(NODES + "a,1,1,0,\nb,2,1,0,\ntotal,7,2,0,\n").nodes()).hasSize(3);
   }
