@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.gpusweep.simulation.Keep;
 
 /**
@@ -70,6 +71,13 @@ public final class Grid implements Serializable {
     for (Axis axis : axes) {
       for (Key<?> key : axis.keys()) {
         Set<String> values = Objects.requireNonNull(changes.get(key.name()));
+        if (key.isDerived() && !axis.varies(key)) {
+          // Whether the one value is the default depends on the run, so it is kept as it is.
+          if (values.size() > 1) {
+            values.remove("");
+          }
+          values.add(new Values(Points.get(axes, 0)).canonical(key));
+        }
         if (!values.equals(Set.of(""))) {
           settingValues.put(key.column(), List.copyOf(values));
         }
@@ -135,10 +143,20 @@ public final class Grid implements Serializable {
 
   /**
    * The canonical values of each setting, by column name, with "" for the default. A setting that
-   * has its default in every run is left out, as are {@code seed} and {@code keep}.
+   * has its default in every run is left out, as are {@code seed} and {@code keep}. But where the
+   * default follows from other settings, a value that the job spells out is there as well.
    */
   public Map<String, List<String>> settingValues() {
     return new LinkedHashMap<>(settingValues);
+  }
+
+  /** Whether every run gives a setting this canonical value, or for "" its default. */
+  public boolean hasThroughout(String column, String value) {
+    Key<?> key = Keys.ofColumn(column);
+    return key != null
+        && IntStream.range(0, (int) Points.count(axes))
+            .mapToObj(index -> new Values(Points.get(axes, index)))
+            .allMatch(at -> value.isEmpty() ? !at.isChanged(key) : at.canonical(key).equals(value));
   }
 
   /** Every input and policy. */

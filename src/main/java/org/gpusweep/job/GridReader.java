@@ -140,6 +140,7 @@ final class GridReader {
     NamedPolicy policy = Axis.policies(axes).get(0);
     Set<Key<?>> changed = new LinkedHashSet<>();
     Set<Key<?>> effective = new HashSet<>();
+    MissingModels missingModels = new MissingModels(inputs::warn);
     boolean queued = false;
     for (int index = 0, count = (int) Points.count(others); index < count; index++) {
       Map<String, Object> point = Points.get(others, index);
@@ -149,6 +150,7 @@ final class GridReader {
         Settings settings = Keys.bind(values);
         checkPods(values, settings);
         simulator.check(settings);
+        missingModels.check(values.get(CoreKeys.CLUSTER).name(), settings);
       } catch (InputException e) {
         List<Key<?>> swept =
             others.stream().flatMap(axis -> axis.keys().stream().filter(axis::varies)).toList();

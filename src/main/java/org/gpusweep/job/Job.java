@@ -1,8 +1,11 @@
 package org.gpusweep.job;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.gpusweep.input.Documents;
 import org.gpusweep.input.Source;
 import org.gpusweep.input.Tree;
@@ -11,6 +14,7 @@ import org.gpusweep.policies.Registry;
 /** A job as it was given, not yet checked. It is immutable. */
 public final class Job {
   private static final String EXAMPLE = "data/example-job.yaml";
+  private static final String SCORES = "scores";
 
   private final Given root;
 
@@ -63,7 +67,8 @@ public final class Job {
 
   /**
    * This job with one setting or block replaced, as a flag does it. A dotted key reaches into every
-   * alternative of a block that is not {@code none}.
+   * alternative of a block that is not {@code none}. One for a score plugin reaches only the
+   * policies that have the plugin, if any does.
    *
    * @param values separated by commas; one in braces or square brackets is YAML
    */
@@ -71,15 +76,40 @@ public final class Job {
     boolean hasFlag = Keys.under("").contains(key);
     Given value = FlagText.parse(values, hasFlag ? "--" + key.replace('_', '-') : "--set " + key);
     List<String> path = List.of(key.split("\\.", -1));
-    Given job = root;
     if (path.size() > 1 && path.get(0).equals(CoreKeys.POLICY.name())) {
       Given policy = root.fields().getOrDefault(path.get(0), FlagText.parse("fgd", "--policy"));
-      job = set(root, path.subList(0, 1), spelledOut(policy));
+      Given changed = setInPolicy(policy, path.subList(1, path.size()), value);
+      return new Job(set(root, path.subList(0, 1), changed));
     }
-    return new Job(set(job, path, value));
+    return new Job(set(root, path, value));
   }
 
-  /** A plugin's name as the custom policy that it stands for. */
+  private static Given setInPolicy(Given policy, List<String> path, Given value) {
+    if (policy.isList() && path.size() > 1 && path.get(0).equals(SCORES)) {
+      Predicate<Given> hasPlugin = item -> pluginsOf(item).contains(path.get(1));
+      if (policy.items().stream().anyMatch(hasPlugin)) {
+        return policy.withItems(
+            policy.items().stream()
+                .map(item -> hasPlugin.test(item) ? set(spelledOut(item), path, value) : item)
+                .toList());
+      }
+    }
+    return set(spelledOut(policy), path, value);
+  }
+
+  /** Users' jars add no presets, so the built-in ones are all. */
+  private static Set<String> pluginsOf(Given policy) {
+    Given scores = spelledOut(policy).fields().get(SCORES);
+    Set<String> plugins = new HashSet<>(scores == null ? Set.of() : scores.fields().keySet());
+    for (Registry.Preset preset : Registry.builtIn().presets()) {
+      if (plugins.contains(preset.policy().name())) {
+        preset.policy().scores().forEach(score -> plugins.add(score.plugin()));
+      }
+    }
+    return plugins;
+  }
+
+  /** A plugin's or a preset's name as the custom policy that it stands for. */
   private static Given spelledOut(Given policy) {
     if (policy.isList()) {
       return policy.withItems(policy.items().stream().map(Job::spelledOut).toList());
@@ -87,7 +117,7 @@ public final class Job {
     if (policy.isMap()) {
       return policy;
     }
-    return set(policy, List.of("scores", policy.text()), policy.withFields(Map.of()));
+    return set(policy, List.of(SCORES, policy.text()), policy.withFields(Map.of()));
   }
 
   private static Given set(Given node, List<String> path, Given value) {

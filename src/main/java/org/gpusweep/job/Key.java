@@ -15,6 +15,7 @@ public final class Key<T> {
   private final String name;
   private final Type<T> type;
   private final Function<Values, @Nullable T> byDefault;
+  private final boolean derived;
   private final String defaultText;
   private final String help;
   private final @Nullable Need need;
@@ -26,12 +27,14 @@ public final class Key<T> {
       String name,
       Type<T> type,
       Function<Values, @Nullable T> byDefault,
+      boolean derived,
       String defaultText,
       String help,
       @Nullable Need need) {
     this.name = name;
     this.type = type;
     this.byDefault = byDefault;
+    this.derived = derived;
     this.defaultText = defaultText;
     this.help = help;
     this.need = need;
@@ -39,23 +42,23 @@ public final class Key<T> {
 
   /** A setting with a default. Dots in the name put it in a block. */
   static <T> Key<T> of(String name, Type<T> type, T byDefault, String help) {
-    return new Key<>(name, type, values -> byDefault, type.canonical(byDefault), help, null);
+    return new Key<>(name, type, values -> byDefault, false, type.canonical(byDefault), help, null);
   }
 
   /** A setting that is absent by default, and when given as {@code none}. */
   static <T> Key<T> optional(String name, Type<T> type, String help) {
-    return new Key<>(name, type, values -> null, NONE, help, null);
+    return new Key<>(name, type, values -> null, false, NONE, help, null);
   }
 
   /** A setting whose default follows from other settings. */
   static <T> Key<T> derived(
       String name, Type<T> type, Function<Values, T> byDefault, String defaultText, String help) {
-    return new Key<>(name, type, byDefault, defaultText, help, null);
+    return new Key<>(name, type, byDefault, true, defaultText, help, null);
   }
 
   /** This key, with a warning for a job that changes it although no run meets the condition. */
   Key<T> needs(String words, Predicate<Values> isMet) {
-    return new Key<>(name, type, byDefault, defaultText, help, new Need(words, isMet));
+    return new Key<>(name, type, byDefault, derived, defaultText, help, new Need(words, isMet));
   }
 
   public String name() {
@@ -85,6 +88,10 @@ public final class Key<T> {
 
   @Nullable Need need() {
     return need;
+  }
+
+  boolean isDerived() {
+    return derived;
   }
 
   boolean isOptional() {

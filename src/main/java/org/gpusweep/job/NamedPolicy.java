@@ -20,24 +20,35 @@ import org.jspecify.annotations.Nullable;
  * A checked policy of a job.
  *
  * @param definition what it does, in canonical form; empty if its name alone says so
- * @param cells its swept weights, options and device, by column
+ * @param custom null unless it was given as a map
  * @param origin null unless it was read from a file
  */
 record NamedPolicy(
-    Policy policy, String definition, Map<String, Object> cells, @Nullable Origin origin)
+    Policy policy, String definition, @Nullable Custom custom, @Nullable Origin origin)
     implements Serializable {
-  static final NamedPolicy DEFAULT = new NamedPolicy(Policy.of("fgd"), "", Map.of(), null);
+  static final NamedPolicy DEFAULT = new NamedPolicy(Policy.of("fgd"), "", null, null);
+
+  /**
+   * One variant of a custom policy.
+   *
+   * @param cells by column, the weights, options and device that are swept or are not defaults. So
+   *     a policy has the same cells in every job that gives it the same name.
+   * @param swept the columns that it asks for
+   * @param written a job file's entry that gives this variant alone, with its name and columns
+   */
+  record Custom(Map<String, Object> cells, List<Grid.Column> swept, Map<String, Object> written)
+      implements Serializable {}
 
   /** A scheduler's configuration file, and what it asks for that is not modelled. */
   record Origin(DistinctNames.File file, List<String> warnings) implements Serializable {}
 
-  static NamedPolicy of(Policy policy, Map<String, Object> cells, Registry registry) {
+  static NamedPolicy of(Policy policy, @Nullable Custom custom, Registry registry) {
     PolicyCheck.check(policy, registry);
     String definition = definition(policy, registry);
     boolean registered =
         registry.names().contains(policy.name())
             && definition.equals(definition(registry.policy(policy.name()), registry));
-    return new NamedPolicy(policy, registered ? "" : definition, cells, null);
+    return new NamedPolicy(policy, registered ? "" : definition, custom, null);
   }
 
   static NamedPolicy read(Source file, Registry registry) {
@@ -46,7 +57,7 @@ record NamedPolicy(
     PolicyCheck.check(policy, registry);
     Origin origin =
         new Origin(new DistinctNames.File(file.location(), policy.name()), config.warnings());
-    return new NamedPolicy(policy, definition(policy, registry), Map.of(), origin);
+    return new NamedPolicy(policy, definition(policy, registry), null, origin);
   }
 
   /** The same policies, with those from files renamed where their names clash. */
@@ -73,7 +84,7 @@ record NamedPolicy(
 
   private NamedPolicy named(String name) {
     return new NamedPolicy(
-        new Policy(name, policy.scores(), policy.device()), definition, cells, origin);
+        new Policy(name, policy.scores(), policy.device()), definition, custom, origin);
   }
 
   private static String definition(Policy policy, Registry registry) {
@@ -106,15 +117,10 @@ record NamedPolicy(
   }
 
   List<Grid.Column> columns() {
-    return cells.entrySet().stream()
-        .map(cell -> new Grid.Column(cell.getKey(), kindOf(cell.getValue()), true))
-        .toList();
+    return custom == null ? List.of() : custom.swept();
   }
 
-  private static Grid.Kind kindOf(Object cell) {
-    if (cell instanceof Long) {
-      return Grid.Kind.WHOLE;
-    }
-    return cell instanceof Double ? Grid.Kind.NUMBER : Grid.Kind.TEXT;
+  @Nullable Object cell(String column) {
+    return custom == null ? null : custom.cells().get(column);
   }
 }

@@ -20,7 +20,7 @@ record PolicyType() implements Type<NamedPolicy> {
     if (!registry.names().contains(text) && (text.matches(".*[./*].*") || isFile(given.source()))) {
       return given.sources().stream().map(file -> NamedPolicy.read(file, registry)).toList();
     }
-    return List.of(NamedPolicy.of(registry.policy(text), Map.of(), registry));
+    return List.of(NamedPolicy.of(registry.policy(text), null, registry));
   }
 
   private static boolean isFile(Source source) {
@@ -39,6 +39,10 @@ record PolicyType() implements Type<NamedPolicy> {
 
   @Override
   public Object resolved(NamedPolicy value) {
+    NamedPolicy.Custom variant = value.custom();
+    if (variant != null) {
+      return variant.written();
+    }
     Policy policy = value.policy();
     if (value.definition().isEmpty()) {
       return policy.name();

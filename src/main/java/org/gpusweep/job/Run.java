@@ -40,7 +40,7 @@ public final class Run {
   public @Nullable Object cell(String column) {
     Key<?> key = Keys.ofColumn(column);
     if (key == null) {
-      return values.get(CoreKeys.POLICY).cells().get(column);
+      return values.get(CoreKeys.POLICY).cell(column);
     }
     boolean fromCluster = key.equals(CoreKeys.WORKLOAD) && !values.isChanged(key);
     return fromCluster ? values.cell(CoreKeys.CLUSTER) : values.cell(key);

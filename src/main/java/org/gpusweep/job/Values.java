@@ -41,6 +41,12 @@ final class Values {
     return value == null ? null : key.type().cell(value);
   }
 
+  /** The canonical value, be it the default or not; empty for none. */
+  <T> String canonical(Key<T> key) {
+    T value = find(key);
+    return value == null ? "" : key.type().canonical(value);
+  }
+
   /** The canonical value, or empty for the default. */
   <T> String change(Key<T> key) {
     if (!given.containsKey(key.name())) {

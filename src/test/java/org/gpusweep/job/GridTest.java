@@ -228,7 +228,9 @@ class GridTest {
         "deschedule: [none, {policy: cos-sim, ratio: [0.1, 0.2]}]\napps: [[], [pods.csv]]",
         "queue: [fifo, any-fit]\nmax_duration: 2h\nstartup: {create_time: [0, exponential(1m)]}",
         "typical_pods: [none, {threshold: [60, 70]}, {cpu_pods: false}]",
-        "policy: [best-fit, {name: '010', scores: {fgd: {weight: [1, 2]}}, device: worst}]"
+        "policy: [best-fit, {name: '010', scores: {fgd: {weight: [1, 2]}}, device: worst}]",
+        "policy: {scores: {dot-product: {norm: [max, node]}, fgd: {weight: 2}}, device: [best]}",
+        "policy: {scores: {kube-most-allocated: {}, image-locality: {weight: [0, 1]}}}"
       })
   void theResolvedJobGivesTheSameRunsFromAnotherFolder(String lines) {
     Grid grid = jobs.grid(lines);
@@ -236,6 +238,8 @@ class GridTest {
     Grid again = Job.read(Source.of(elsewhere)).grid(REGISTRY);
 
     assertThat(ids(again)).isEqualTo(ids(grid));
+    assertThat(again.columns()).containsExactlyInAnyOrderElementsOf(grid.columns());
+    columns(grid).forEach(name -> assertThat(cells(again, name)).isEqualTo(cells(grid, name)));
     assertThat(again.keep()).isEqualTo(grid.keep());
     assertThat(again.definitions()).isEqualTo(grid.definitions());
   }
@@ -263,6 +267,26 @@ class GridTest {
         .containsExactly("queue has no effect without replay: queued");
     assertThat(jobs.grid("queue: fifo\nreplay: [fill, queued]").warnings()).isEmpty();
     assertThat(jobs.grid("repack: false").warnings()).isEmpty();
+  }
+
+  @Test
+  void aGpuModelThatNoNodeHasIsOneWarningForTheWholeJob() {
+    jobs.write(
+        "pods.csv",
+        """
+        name,cpu_milli,memory_mib,num_gpu,gpu_milli,gpu_spec
+        a,1,1,1,500,v100
+        b,1,1,1,1000,v100
+        c,1,1,1,500,"V100,T4"
+        d,1,1,1,500,H100|T4
+        """);
+    jobs.write("node.csv", "sn,cpu_milli,memory_mib,gpu,model\nx,1,1,1,v100\n");
+
+    assertThat(jobs.grid("inflation: [1, 2]\nseed: 1..3").warnings())
+        .satisfiesExactly(
+            first -> assertThat(first).endsWith("GPU model 'v100'; did you mean 'V100'?"),
+            second -> assertThat(second).contains("'V100,T4'", "join several models with |"));
+    assertThat(jobs.grid("add_nodes: {template: node.csv}").warnings()).hasSize(1);
   }
 
   private static byte[] serialized(Grid grid) throws IOException {
