@@ -181,7 +181,8 @@ public record Finding(String headline, String detail) {
 
   private static void addCount(List<String> parts, String words, int count, int total) {
     if (count > 0) {
-      parts.add(count < total ? words + " in " + count : (total > 1 ? "each time " : "") + words);
+      String always = (total > 1 ? "each time " : "") + words;
+      parts.add(count < total ? words + " in " + count(count, "setting") : always);
     }
   }
 

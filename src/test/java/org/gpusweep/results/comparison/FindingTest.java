@@ -72,7 +72,7 @@ class FindingTest {
     assertThat(finding().headline())
         .isEqualTo(
             "By GPUs allocated, a ranks first in 2 of 3 settings, clearly ahead of every other"
-                + " policy in 1 and with no clear lead in 1.");
+                + " policy in 1 setting and with no clear lead in 1 setting.");
     assertThat(finding().detail())
         .contains("-2.23 to +2.23 points", "clearly worse in 1", "best-fit ranks first in 1");
   }
