@@ -79,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
       return given;
     }
     String stem = "results/" + name(grid);
-    return overwrite ? Location.of(stem) : Admission.folderFor(grid, stem);
+    return overwrite ? Admission.folderToOverwrite(stem) : Admission.folderFor(grid, stem);
   }
 
   /** The job file's name, or without one the first workload's. */

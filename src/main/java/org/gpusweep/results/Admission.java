@@ -43,6 +43,20 @@ public final class Admission {
     }
   }
 
+  /** {@code stem}, unless {@code stem-2} leaves it open which folder the user means. */
+  public static Location folderToOverwrite(String stem) {
+    Location second = Location.of(stem + "-2");
+    try {
+      if (second.open().exists("")) {
+        throw new InputException(
+            "--overwrite could mean " + stem + " or " + second + "; name the folder with --out");
+      }
+    } catch (IOException e) {
+      throw new InputException(second + ": " + StorageException.describe(e), e);
+    }
+    return Location.of(stem);
+  }
+
   private boolean holdsOnlyRunsOf(Grid grid, Backlog backlog) throws IOException {
     try {
       refuseOthersFiles();

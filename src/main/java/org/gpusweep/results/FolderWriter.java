@@ -86,6 +86,7 @@ public final class FolderWriter implements Closeable {
     } catch (IOException e) {
       throw log.isOvertaken() ? Publisher.overtaken(location) : new StorageException(location, e);
     }
+    Pooling.renamedInputs(staging.manifest(), grid).forEach(request.warnings());
     for (String path : admission.parquetFiles()) {
       if (!log.live().containsKey(path) && !path.equals(Layout.COMPARISONS) && !log.isOvertaken()) {
         request

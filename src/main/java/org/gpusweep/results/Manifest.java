@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param keys the columns that tell runs apart: cluster, workload, policy, inflation, seed and any
  *     other axis. They are fixed when the folder is made.
  * @param fixedSettings the canonical values of the settings that have no column and are not at
- *     their defaults
+ *     their defaults. Where a default follows from other settings, "" beside the value says that it
+ *     is also the default in every run.
  * @param digests of every input and policy that any job has used here
  * @param policies in the order in which jobs first named them
  * @param tables each table's own columns, fixed when it is first written

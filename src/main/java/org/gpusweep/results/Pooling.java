@@ -2,6 +2,7 @@ package org.gpusweep.results;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,12 +55,15 @@ final class Pooling {
               .map(Column::field)
               .toList());
     }
+    Map<String, List<String>> fixed = new TreeMap<>(old.fixedSettings());
+    fixed.replaceAll((setting, values) -> shared(setting, values, grid));
+    fixed.values().removeIf(DEFAULT::equals);
     return new Manifest(
         old.formatVersion(),
         productVersion,
         null,
         old.keys(),
-        old.fixedSettings(),
+        fixed,
         List.copyOf(digests.values()),
         Stream.concat(old.policies().stream(), grid.policyNames().stream()).distinct().toList(),
         fields);
@@ -85,17 +89,44 @@ final class Pooling {
     folder.keys().forEach(key -> settings.remove(key.name()));
     for (String setting : settings) {
       List<String> before = folder.fixedSettings().getOrDefault(setting, DEFAULT);
-      List<String> now = job.getOrDefault(setting, DEFAULT);
-      if (!Set.copyOf(before).equals(Set.copyOf(now))) {
+      if (shared(setting, before, grid).isEmpty()) {
         return "they have no column for "
             + setting
             + ", which was "
             + shown(before)
             + " and is now "
-            + shown(now);
+            + shown(job.getOrDefault(setting, DEFAULT));
       }
     }
     return null;
+  }
+
+  /** Of the ways to describe a setting in all of a folder's runs, those that fit the job's too. */
+  private static List<String> shared(String setting, List<String> values, Grid grid) {
+    return values.stream().filter(value -> grid.hasThroughout(setting, value)).toList();
+  }
+
+  /** A warning for each input that the folder holds under a name which the job does not use. */
+  static List<String> renamedInputs(Manifest folder, Grid grid) {
+    Set<List<String>> used = new HashSet<>();
+    Map<List<String>, String> nameOfContents = new HashMap<>();
+    for (Grid.Definition it : grid.definitions()) {
+      used.add(List.of(it.column(), it.name()));
+      // A policy's digest is of what its name does not say, so many share one.
+      if (!it.column().equals("policy")) {
+        nameOfContents.putIfAbsent(List.of(it.column(), it.digest()), it.name());
+      }
+    }
+    List<String> warnings = new ArrayList<>();
+    for (Digest old : folder.digests()) {
+      String name = nameOfContents.get(List.of(old.column(), old.digest()));
+      if (name != null && !used.contains(List.of(old.column(), old.name()))) {
+        warnings.add(
+            ("the folder also holds the " + old.column() + " '" + name + "' as '" + old.name())
+                + "', so the same runs may count twice; --overwrite keeps only this job's");
+      }
+    }
+    return warnings;
   }
 
   private static String shown(List<String> values) {

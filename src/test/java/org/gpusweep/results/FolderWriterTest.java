@@ -114,6 +114,63 @@ class FolderWriterTest {
   }
 
   @Test
+  void seedsAddedToOneVariantKeepItsCell() throws IOException {
+    run("policy: {scores: {dot-product: {norm: [max, node]}}}\nseed: 1..2\n");
+    run("policy: {scores: {dot-product: {norm: node}}}\nseed: 1..4\n");
+
+    assertThat(DuckDb.rows(out, "select policy_dot_product_norm, count(*) from {runs} group by 1"))
+        .containsExactlyInAnyOrder("max|2", "node|4");
+  }
+
+  @Test
+  void anOrderThatEveryRunSharesPoolsWhetherOrNotItIsTheDefault() throws IOException {
+    run("order: shuffled\ninflation: 1.3\n");
+
+    assertThat(run("inflation: 1.3\n")).isZero();
+    assertThat(run("order: shuffled\ninflation: [none, 1.3]\n")).isEqualTo(1);
+    assertThat(run("inflation: 1.2\n")).isEqualTo(1);
+    assertThatThrownBy(() -> run("inflation: none\n"))
+        .hasMessageContaining("no column for order, which was shuffled and is now the default");
+    assertThatThrownBy(() -> run("order: [given, shuffled]\ninflation: 1.3\n"))
+        .hasMessageContaining("no column for order");
+  }
+
+  @Test
+  void aFolderWithTheDefaultOrdersRefusesAnotherForTheSameInflation() throws IOException {
+    run("order: shuffled\ninflation: 1.3\n");
+
+    assertThat(run("inflation: [none, 1.3]\n")).isEqualTo(1);
+    assertThatThrownBy(() -> run("order: shuffled\n")).hasMessageContaining("no column for order");
+  }
+
+  @Test
+  void anInputThatTheFolderHoldsUnderAnotherNameIsAWarning() throws IOException {
+    Jobs jobs = new Jobs(inputs);
+    jobs.write("w1/pods.csv", Jobs.PODS);
+    jobs.write("w2/pods.csv", Jobs.PODS + "e,1000,1024,0,0\n");
+    run("");
+    Driver same = new Driver(store, grid("policy: best-fit\n"), false);
+    jobs.write("job.yaml", "cluster: nodes.csv\nworkload: w*/pods.csv\n");
+
+    assertThat(same.warnings).isEmpty();
+    assertThat(new Driver(store, Driver.reread(inputs), false).warnings)
+        .singleElement()
+        .asString()
+        .contains("the workload 'w1/pods' as 'pods'");
+  }
+
+  @Test
+  void overwriteDoesNotGuessBetweenTwoFolders() throws IOException {
+    String stem = out.resolve("job").toString();
+    assertThat(Admission.folderToOverwrite(stem).name()).isEqualTo(stem);
+    Files.createDirectory(out.resolve("job-2"));
+
+    assertThatThrownBy(() -> Admission.folderToOverwrite(stem))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("name the folder with --out");
+  }
+
+  @Test
   void aFolderWithoutResultsTakesAnyJob() throws IOException {
     new Driver(store, grid("replay: events\n"), false);
 
