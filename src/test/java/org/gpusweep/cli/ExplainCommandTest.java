@@ -48,7 +48,7 @@ class ExplainCommandTest {
   private Finished explain(String pod, String... flags) {
     List<String> args = new ArrayList<>(List.of("explain", pod, "--cluster", cluster));
     args.addAll(List.of(flags));
-    return Cli.run(args.toArray(String[]::new));
+    return Cli.run(args.toArray());
   }
 
   @Test

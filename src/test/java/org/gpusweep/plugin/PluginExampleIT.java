@@ -82,6 +82,8 @@ class PluginExampleIT {
 
   private static String succeed(String... command) {
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    // The spark-submit script asks this Python where Spark is installed.
+    builder.environment().put("PYSPARK_DRIVER_PYTHON", Programs.find("python").toString());
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     builder.environment().put("SPARK_LOCAL_HOSTNAME", "127.0.0.1");
     Programs.Finished finished = Programs.run(builder, Duration.ofMinutes(10));
