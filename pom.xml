@@ -404,6 +404,46 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Holds the offered API to the classes of the release, which are stored with the tests. -->
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion>
+            <file>
+              <path>${project.basedir}/src/test/resources/stored/api-0.1.0.jar</path>
+            </file>
+          </oldVersion>
+          <newVersion>
+            <file>
+              <path>${project.build.directory}/gpusweep.jar</path>
+            </file>
+          </newVersion>
+          <parameter>
+            <includes>
+              <include>org.gpusweep.model</include>
+              <include>org.gpusweep.plugin</include>
+              <include>org.gpusweep.fragmentation.TypicalPod</include>
+              <include>org.gpusweep.cli.Main</include>
+            </includes>
+            <excludes>
+              <exclude>@org.gpusweep.model.Internal</exclude>
+            </excludes>
+            <onlyModified>true</onlyModified>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The distribution is slow to pack, so mvn verify makes it and mvn package does not. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

@@ -45,7 +45,7 @@ class ArchitectureTest {
           "report",
           "cli");
 
-  private static final Set<String> OFFERED = Set.of("model", "fragmentation", "plugin");
+  private static final Set<String> OFFERED = Set.of("model", "fragmentation", "plugin", "cli");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

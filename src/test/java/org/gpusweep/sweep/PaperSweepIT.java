@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.gpusweep.pinned.Digests;
 import org.gpusweep.results.DuckDb;
 import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.Programs.Finished;
@@ -54,6 +55,11 @@ class PaperSweepIT {
 
     assertThat(DuckDb.value(out, sql.formatted(column, points(file))))
         .isEqualTo("850|" + 850 * 131 + "|" + 850 * 131);
+  }
+
+  @Test
+  void everyRowIsTheOneThatTheReleaseGave() {
+    assertThat(Digests.of("paper", out)).isNotEmpty().isEqualTo(Digests.recorded("paper"));
   }
 
   @Test

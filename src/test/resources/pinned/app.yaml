@@ -1,0 +1,4 @@
+---
+{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "late", "namespace": "a", "creationTimestamp": "2026-01-01T00:09:00Z"}, "spec": {"parallelism": 6, "completions": 6, "template": {"metadata": {"labels": {"app": "late"}}, "spec": {"restartPolicy": "Never", "containers": [{"name": "c", "image": "app:1", "resources": {"requests": {"cpu": "2", "memory": "4Gi", "nvidia.com/gpu": "1"}, "limits": {"cpu": "2", "memory": "4Gi", "nvidia.com/gpu": "1"}}}]}}}}
+---
+{"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"name": "probe", "namespace": "sys"}, "spec": {"selector": {"matchLabels": {"app": "probe"}}, "template": {"metadata": {"labels": {"app": "probe"}}, "spec": {"containers": [{"name": "c", "image": "probe:1", "resources": {"requests": {"cpu": "1", "memory": "4Gi"}, "limits": {"cpu": "1", "memory": "4Gi"}}}]}}}}
