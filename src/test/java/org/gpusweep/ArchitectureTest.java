@@ -25,24 +25,25 @@ class ArchitectureTest {
           "model",
           "fragmentation",
           "plugin",
-          "topology",
-          "policies",
-          "filters",
-          "scheduler",
-          "replay",
-          "phases",
-          "queued",
-          "simulation",
-          "plan",
-          "input",
-          "trace",
-          "data",
-          "kube",
-          "simon",
-          "job",
-          "results",
-          "sweep",
-          "report",
+          "engine.scheduler",
+          "engine.rules.domains",
+          "engine.rules.scores",
+          "engine.rules.filters",
+          "engine.core",
+          "engine.features",
+          "engine.queue",
+          "engine.simulation",
+          "engine.advice",
+          "input.text",
+          "input.trace",
+          "input.data",
+          "input.kube",
+          "study.simon",
+          "study.job",
+          "study.results",
+          "study.comparison",
+          "study.sweep",
+          "study.report",
           "cli");
 
   private static final Set<String> OFFERED = Set.of("model", "fragmentation", "plugin", "cli");
@@ -75,7 +76,7 @@ class ArchitectureTest {
   void theEngineNeedsOnlyTheJdk() {
     classes()
         .that()
-        .resideInAnyPackage(packages(LAYERS.subList(0, LAYERS.indexOf("input"))))
+        .resideInAnyPackage(packages(LAYERS.subList(0, LAYERS.indexOf("input.text"))))
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("java..", "org.gpusweep..", "org.jspecify..")
@@ -83,7 +84,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"org.apache.spark.., sweep", "io.fabric8.., kube", "picocli.., cli"})
+  @CsvSource({"org.apache.spark.., study.sweep", "io.fabric8.., input.kube", "picocli.., cli"})
   void aLibraryStaysInOnePackage(String library, String layer) {
     noClasses()
         .that()
@@ -98,10 +99,10 @@ class ArchitectureTest {
   void theSchedulerKnowsNoConcretePlugin() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(List.of("scheduler")))
+        .resideInAnyPackage(packages(List.of("engine.scheduler")))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(packages(List.of("policies", "filters")))
+        .resideInAnyPackage(packages(List.of("engine.rules")))
         .check(PRODUCT);
   }
 

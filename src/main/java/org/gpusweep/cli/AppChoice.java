@@ -8,7 +8,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
-import org.gpusweep.simon.Experiment.AppEntry;
+import org.gpusweep.study.simon.Experiment.AppEntry;
 
 /** The question that {@code apply --interactive} asks. */
 final class AppChoice {

@@ -12,18 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.gpusweep.input.Source;
-import org.gpusweep.input.Text;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Job;
-import org.gpusweep.job.Run;
-import org.gpusweep.kube.Snapshot;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.input.kube.Snapshot;
+import org.gpusweep.input.text.Source;
+import org.gpusweep.input.text.Text;
 import org.gpusweep.model.InputException;
-import org.gpusweep.simon.Experiment;
-import org.gpusweep.simon.JobFile;
-import org.gpusweep.simon.SchedulerConfig;
-import org.gpusweep.simulation.Result;
-import org.gpusweep.simulation.Simulator;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.GridRun;
+import org.gpusweep.study.job.JobSpec;
+import org.gpusweep.study.simon.Experiment;
+import org.gpusweep.study.simon.JobFile;
+import org.gpusweep.study.simon.SchedulerConfig;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -100,7 +100,7 @@ final class ApplyCommand implements Callable<Integer> {
     }
     Source cluster = experiment.live() ? importCluster(experiment.cluster()) : experiment.cluster();
     JobFile job = new JobFile(experiment, cluster, policy, apps, greedy);
-    Grid grid = Job.of(job.settings(), Source.of(""), config).grid(plugins.registry());
+    Grid grid = JobSpec.of(job.settings(), Source.of(""), config).grid(plugins.registry());
     grid.warnings().forEach(console::warn);
     if (jobFile == null) {
       placements.protect(List.of(config, scheduler, cluster.label()));
@@ -111,7 +111,7 @@ final class ApplyCommand implements Callable<Integer> {
     return Main.DONE;
   }
 
-  private void run(Run run, Experiment experiment) {
+  private void run(GridRun run, Experiment experiment) {
     Snapshots snapshots = new Snapshots(experiment.yamlPrefix(), experiment.csvPrefix());
     Result result =
         new Simulator(plugins.registry()).run(run.settings(), placements.keep(), snapshots);

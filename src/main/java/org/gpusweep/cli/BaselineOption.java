@@ -1,7 +1,7 @@
 package org.gpusweep.cli;
 
 import java.util.List;
-import org.gpusweep.results.comparison.Standings;
+import org.gpusweep.study.comparison.Standings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,9 +1,9 @@
 package org.gpusweep.cli;
 
 import java.util.concurrent.Callable;
-import org.gpusweep.job.Run;
-import org.gpusweep.simulation.PodStory;
-import org.gpusweep.simulation.Simulator;
+import org.gpusweep.engine.simulation.PodStory;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.study.job.GridRun;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -19,7 +19,7 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Run run = job.single();
+    GridRun run = job.single();
     PodStory story = PodStory.of(new Simulator(job.registry()), run.settings(), pod);
     story.result().warnings().forEach(console::warn);
     new ExplainText(console.out()).print(story, run);

@@ -7,17 +7,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.gpusweep.job.Run;
+import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.queue.QueuedResult;
+import org.gpusweep.engine.queue.QueuedText;
+import org.gpusweep.engine.scheduler.Explanation;
+import org.gpusweep.engine.scheduler.Profile;
+import org.gpusweep.engine.simulation.PodStory;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
-import org.gpusweep.queued.QueuedResult;
-import org.gpusweep.queued.QueuedText;
-import org.gpusweep.replay.Event;
-import org.gpusweep.scheduler.Explanation;
-import org.gpusweep.scheduler.Profile;
-import org.gpusweep.simulation.PodStory;
+import org.gpusweep.study.job.GridRun;
 
 /** One pod's story for people to read. */
 final class ExplainText {
@@ -30,7 +30,7 @@ final class ExplainText {
     this.out = out;
   }
 
-  void print(PodStory story, Run run) {
+  void print(PodStory story, GridRun run) {
     Pod pod = story.pod();
     new TextTable("", "")
         .row("Pod", PodStory.fullName(pod))

@@ -6,8 +6,8 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Run;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.GridRun;
 
 /** A grid for people to read. */
 final class GridText {
@@ -33,7 +33,7 @@ final class GridText {
     for (int first = 0; first < grid.size() && !out.checkError(); first += PAGE_ROWS) {
       TextTable table = new TextTable(header);
       for (int index = first; index < Math.min(grid.size(), first + PAGE_ROWS); index++) {
-        Run run = grid.run(index);
+        GridRun run = grid.run(index);
         List<Object> row = new ArrayList<>(List.of(run.id()));
         for (String column : columns) {
           Object cell = run.cell(column);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.gpusweep.kube.Snapshot;
+import org.gpusweep.input.kube.Snapshot;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Stack;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Job;
-import org.gpusweep.job.Key;
-import org.gpusweep.job.Keys;
-import org.gpusweep.job.Run;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.model.InputException;
-import org.gpusweep.policies.Registry;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.GridRun;
+import org.gpusweep.study.job.JobSpec;
+import org.gpusweep.study.job.Key;
+import org.gpusweep.study.job.Keys;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -124,8 +124,9 @@ final class JobArguments {
   }
 
   /** The job, with the flags applied. */
-  Job job() {
-    return override(file != null ? Job.read(file) : isExample() ? Job.example() : Job.empty());
+  JobSpec job() {
+    return override(
+        file != null ? JobSpec.read(file) : isExample() ? JobSpec.example() : JobSpec.empty());
   }
 
   /** The checked runs. It prints the job's warnings. */
@@ -134,15 +135,15 @@ final class JobArguments {
   }
 
   /** The same for a job that the command has changed. */
-  Grid grid(Job job) {
+  Grid grid(JobSpec job) {
     Grid grid = job.grid(registry());
     grid.warnings().forEach(this::warn);
     return grid;
   }
 
   /** The job's only run; of the example, its main one. */
-  Run single() {
-    Grid grid = grid(isExample() ? override(Job.exampleRun()) : job());
+  GridRun single() {
+    Grid grid = grid(isExample() ? override(JobSpec.exampleRun()) : job());
     if (grid.size() > 1) {
       String axes =
           grid.axisSizes().entrySet().stream()
@@ -163,8 +164,8 @@ final class JobArguments {
     Console.warn(Objects.requireNonNull(command).commandLine().getErr(), text);
   }
 
-  private Job override(Job base) {
-    Job job = base;
+  private JobSpec override(JobSpec base) {
+    JobSpec job = base;
     for (String name : flags.keySet()) {
       if (!valuesOf(name).isEmpty()) {
         job = job.with(name, String.join(",", valuesOf(name)));

@@ -4,9 +4,9 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.gpusweep.phases.Move;
-import org.gpusweep.phases.PhaseResults;
-import org.gpusweep.phases.PhaseTotals;
+import org.gpusweep.engine.features.phases.Move;
+import org.gpusweep.engine.features.phases.PhaseResults;
+import org.gpusweep.engine.features.phases.PhaseTotals;
 
 /** A run's phases and moves for people to read. */
 final class PhaseText {

@@ -9,11 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.gpusweep.engine.simulation.Keep;
+import org.gpusweep.engine.simulation.Result;
 import org.gpusweep.model.InputException;
-import org.gpusweep.results.Table;
-import org.gpusweep.results.Tables;
-import org.gpusweep.simulation.Keep;
-import org.gpusweep.simulation.Result;
+import org.gpusweep.study.results.Table;
+import org.gpusweep.study.results.Tables;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -7,15 +7,15 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import org.gpusweep.input.Source;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Job;
+import org.gpusweep.engine.advice.Plan;
+import org.gpusweep.engine.advice.Planner;
+import org.gpusweep.engine.core.WhatIf;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.input.text.Source;
 import org.gpusweep.model.InputException;
-import org.gpusweep.plan.Plan;
-import org.gpusweep.plan.Planner;
-import org.gpusweep.replay.WhatIf;
-import org.gpusweep.simulation.Settings;
-import org.gpusweep.simulation.Simulator;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.JobSpec;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -103,7 +103,7 @@ final class PlanCommand implements Callable<Integer> {
   }
 
   /** The job with the template of {@code --node}, and without a sweep of counts. */
-  private Job withTemplate(Job given) {
+  private JobSpec withTemplate(JobSpec given) {
     if (nodeFiles.isEmpty()) {
       if (!given.has("add_nodes")) {
         throw new InputException(NO_NODE);

@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Run;
+import org.gpusweep.engine.advice.Plan;
+import org.gpusweep.engine.advice.Planner;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeType;
-import org.gpusweep.plan.Plan;
-import org.gpusweep.plan.Planner;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.GridRun;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code plan} prints: a row for each policy and each setting of the other axes. */
@@ -30,7 +30,7 @@ final class PlanText {
   /** The policies of one setting stand together, since they are what is compared. */
   private final Map<List<String>, List<Row>> rowsBySetting = new LinkedHashMap<>();
 
-  private record Row(Run run, NodeType added, Plan plan) {}
+  private record Row(GridRun run, NodeType added, Plan plan) {}
 
   PlanText(Grid grid, double share) {
     seeds = grid.seedCount();
@@ -48,7 +48,7 @@ final class PlanText {
     columns.add("policy");
   }
 
-  void add(Run run, Plan plan) {
+  void add(GridRun run, Plan plan) {
     Node template = Objects.requireNonNull(run.settings().whatIf().template());
     List<String> setting =
         columns.subList(0, columns.size() - 1).stream().map(name -> cell(run, name)).toList();
@@ -62,7 +62,7 @@ final class PlanText {
   }
 
   /** Such as {@code inflation=1.3, fgd}. */
-  String describe(Run run) {
+  String describe(GridRun run) {
     return columns.stream()
         .map(name -> (name.equals("policy") ? "" : name + "=") + cell(run, name))
         .collect(joining(", "));
@@ -132,7 +132,7 @@ final class PlanText {
         });
   }
 
-  private static String cell(Run run, String column) {
+  private static String cell(GridRun run, String column) {
     return Objects.toString(run.cell(column), "none");
   }
 

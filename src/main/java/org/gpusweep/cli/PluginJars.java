@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarFile;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.model.InputException;
 import org.gpusweep.plugin.PluginFactory;
-import org.gpusweep.policies.Registry;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -3,11 +3,11 @@ package org.gpusweep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.concurrent.Callable;
-import org.gpusweep.report.Report;
-import org.gpusweep.results.ResultFolder;
-import org.gpusweep.results.comparison.ComparisonsTable;
-import org.gpusweep.results.comparison.Finding;
-import org.gpusweep.results.comparison.Standings;
+import org.gpusweep.study.comparison.ComparisonsTable;
+import org.gpusweep.study.comparison.Finding;
+import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.report.Report;
+import org.gpusweep.study.results.ResultFolder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -4,13 +4,13 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.gpusweep.job.Grid;
 import org.gpusweep.model.InputException;
-import org.gpusweep.results.Admission;
-import org.gpusweep.results.Location;
-import org.gpusweep.results.ResultFolder;
-import org.gpusweep.sweep.SparkOptions;
-import org.gpusweep.sweep.Sweep;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.results.Compatibility;
+import org.gpusweep.study.results.Location;
+import org.gpusweep.study.results.ResultFolder;
+import org.gpusweep.study.sweep.SparkOptions;
+import org.gpusweep.study.sweep.Sweep;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -79,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
       return given;
     }
     String stem = "results/" + name(grid);
-    return overwrite ? Admission.folderToOverwrite(stem) : Admission.folderFor(grid, stem);
+    return overwrite ? Compatibility.folderToOverwrite(stem) : Compatibility.folderFor(grid, stem);
   }
 
   /** The job file's name, or without one the first workload's. */

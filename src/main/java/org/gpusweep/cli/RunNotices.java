@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import org.gpusweep.results.ResultFolder;
-import org.gpusweep.results.Row;
-import org.gpusweep.results.Tables;
+import org.gpusweep.study.results.ResultFolder;
+import org.gpusweep.study.results.Row;
+import org.gpusweep.study.results.Tables;
 
 /** The warnings and errors in a folder's {@code runs}, each told once with how many runs had it. */
 final class RunNotices {

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.LongSupplier;
-import org.gpusweep.sweep.Progress;
+import org.gpusweep.study.sweep.Progress;
 
 /** A bar with the time left on a terminal; elsewhere plain lines, ever further apart. */
 final class RunProgress implements Progress {

@@ -9,15 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.gpusweep.engine.core.Outcome;
+import org.gpusweep.engine.queue.QueuedText;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.fragmentation.FragmentationClasses;
-import org.gpusweep.job.Run;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
-import org.gpusweep.queued.QueuedText;
-import org.gpusweep.replay.Outcome;
-import org.gpusweep.simulation.Result;
-import org.gpusweep.simulation.Settings;
+import org.gpusweep.study.job.GridRun;
 
 /** One run's result for people to read. */
 final class RunText {
@@ -31,7 +31,7 @@ final class RunText {
    * @param ofJob false for a run of simon's files, whose users expect the phases and cannot give
    *     those files to {@code explain}
    */
-  static void print(Run run, Result result, PrintWriter out, boolean ofJob) {
+  static void print(GridRun run, Result result, PrintWriter out, boolean ofJob) {
     Settings settings = run.settings();
     Outcome outcome = result.outcome();
     TextTable head = new TextTable("", "");
@@ -78,7 +78,7 @@ final class RunText {
         + (removed == 0 ? "" : "; " + count(removed, "node") + " removed");
   }
 
-  private static String settings(Run run) {
+  private static String settings(GridRun run) {
     List<String> words = new ArrayList<>();
     for (String column : List.of("inflation", "seed", "order", "replay")) {
       if (run.cell(column) != null) {

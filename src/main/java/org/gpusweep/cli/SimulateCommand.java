@@ -2,9 +2,9 @@ package org.gpusweep.cli;
 
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.gpusweep.job.Run;
-import org.gpusweep.simulation.Result;
-import org.gpusweep.simulation.Simulator;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.study.job.GridRun;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +24,7 @@ final class SimulateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Run run = job.single();
+    GridRun run = job.single();
     placements.protect(
         Stream.concat(run.inputLocations().stream(), Stream.ofNullable(job.file())).toList());
     Snapshots snapshots = new Snapshots(snapshotFolder, snapshotFolder);

@@ -15,17 +15,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Observer;
+import org.gpusweep.engine.core.Replay;
+import org.gpusweep.engine.features.phases.Move;
+import org.gpusweep.engine.features.phases.Phases;
+import org.gpusweep.engine.simulation.Result;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
-import org.gpusweep.phases.Move;
-import org.gpusweep.phases.Phases;
-import org.gpusweep.replay.LiveCluster;
-import org.gpusweep.replay.Observer;
-import org.gpusweep.replay.Replay;
-import org.gpusweep.simon.CsvSnapshots;
-import org.gpusweep.simon.Moment;
-import org.gpusweep.simon.PodManifests;
-import org.gpusweep.simulation.Result;
+import org.gpusweep.study.simon.CsvSnapshots;
+import org.gpusweep.study.simon.Moment;
+import org.gpusweep.study.simon.PodManifests;
 
 /** Watches a run, and then writes simon's snapshots of it. */
 final class Snapshots implements Observer {

@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.model.InputException;
-import org.gpusweep.sweep.SparkLogging;
-import org.gpusweep.sweep.SparkOptions;
+import org.gpusweep.study.sweep.SparkLogging;
+import org.gpusweep.study.sweep.SparkOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -2,11 +2,11 @@ package org.gpusweep.cli;
 
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.gpusweep.results.Location;
-import org.gpusweep.results.Manifest;
-import org.gpusweep.results.ResultFolder;
-import org.gpusweep.sweep.Query;
-import org.gpusweep.sweep.SparkOptions;
+import org.gpusweep.study.results.Location;
+import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.ResultFolder;
+import org.gpusweep.study.sweep.Query;
+import org.gpusweep.study.sweep.SparkOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

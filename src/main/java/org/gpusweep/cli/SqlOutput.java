@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.sweep.Query;
+import org.gpusweep.study.sweep.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a query's answer. CSV and JSON stream, and keep every digit. */

@@ -2,14 +2,14 @@ package org.gpusweep.cli;
 
 import java.io.PrintWriter;
 import java.util.List;
-import org.gpusweep.results.ResultFolder;
-import org.gpusweep.results.comparison.ComparisonsTable;
-import org.gpusweep.results.comparison.Finding;
-import org.gpusweep.results.comparison.Metric;
-import org.gpusweep.results.comparison.RankedTables;
-import org.gpusweep.results.comparison.Setting;
-import org.gpusweep.results.comparison.Standings;
-import org.gpusweep.results.comparison.TextRows;
+import org.gpusweep.study.comparison.ComparisonsTable;
+import org.gpusweep.study.comparison.Finding;
+import org.gpusweep.study.comparison.Metric;
+import org.gpusweep.study.comparison.RankedTables;
+import org.gpusweep.study.comparison.Setting;
+import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.comparison.TextRows;
+import org.gpusweep.study.results.ResultFolder;
 
 /** The end of a sweep: the ranking and the finding, in about one screen however large the grid. */
 final class StandingsText {

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import org.gpusweep.data.Generator;
-import org.gpusweep.data.Recipe;
-import org.gpusweep.queued.QueueSettings;
-import org.gpusweep.simulation.ReplayMode;
-import org.gpusweep.simulation.Result;
-import org.gpusweep.simulation.Settings;
+import org.gpusweep.engine.queue.QueueSettings;
+import org.gpusweep.engine.simulation.ReplayMode;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.input.data.Generator;
+import org.gpusweep.input.data.Recipe;
 import org.gpusweep.testing.Duel;
 import org.gpusweep.testing.OpenbTrace;
 

@@ -9,6 +9,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.gpusweep.engine.core.Order;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Gang;
@@ -33,11 +38,6 @@ import org.gpusweep.model.Storage;
 import org.gpusweep.model.Taint;
 import org.gpusweep.model.Toleration;
 import org.gpusweep.model.Workload;
-import org.gpusweep.policies.Registry;
-import org.gpusweep.replay.Order;
-import org.gpusweep.simulation.Result;
-import org.gpusweep.simulation.Settings;
-import org.gpusweep.simulation.Simulator;
 
 /**
  * Repacks a synthetic cluster of Kubernetes' largest size whose pods use its rules, and prints the

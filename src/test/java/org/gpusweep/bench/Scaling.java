@@ -7,18 +7,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.gpusweep.data.Recipe;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Observer;
+import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scheduler.Engine;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.input.data.Recipe;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Workload;
-import org.gpusweep.policies.Policy;
-import org.gpusweep.policies.Registry;
-import org.gpusweep.replay.LiveCluster;
-import org.gpusweep.replay.Observer;
-import org.gpusweep.scheduler.Engine;
-import org.gpusweep.simulation.Settings;
-import org.gpusweep.simulation.Simulator;
 import org.gpusweep.testing.OpenbTrace;
 
 /** How a run's CPU time and memory grow with its input, and what the cache costs at its worst. */

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.gpusweep.data.Mirror;
-import org.gpusweep.input.Source;
-import org.gpusweep.input.Text;
+import org.gpusweep.input.data.Mirror;
+import org.gpusweep.input.text.Source;
+import org.gpusweep.input.text.Text;
+import org.gpusweep.input.trace.Traces;
 import org.gpusweep.testing.Programs.Finished;
 import org.gpusweep.testing.SharedData;
-import org.gpusweep.trace.Traces;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -9,7 +9,7 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
-import org.gpusweep.policies.Registry;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.testing.Programs.Finished;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.gpusweep.engine.features.phases.PhaseTotals;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.fragmentation.FragmentationClasses;
-import org.gpusweep.job.Job;
-import org.gpusweep.phases.PhaseTotals;
-import org.gpusweep.policies.Registry;
-import org.gpusweep.simulation.Settings;
-import org.gpusweep.simulation.Simulator;
+import org.gpusweep.study.job.JobSpec;
 import org.gpusweep.testing.Programs.Finished;
 import org.gpusweep.testing.SharedData;
 import org.junit.jupiter.api.DynamicTest;
@@ -75,7 +75,7 @@ class PlacementCasesTest {
   private static void checkPhases(Path folder) throws IOException {
     Registry registry = Registry.builtIn();
     Settings settings =
-        Job.read(folder.resolve("job.yaml").toString()).grid(registry).run(0).settings();
+        JobSpec.read(folder.resolve("job.yaml").toString()).grid(registry).run(0).settings();
     List<PhaseTotals> actual = new Simulator(registry).run(settings, Set.of()).phases().totals();
     List<Map<String, String>> expected = rows(Files.readString(folder.resolve("phases.csv")));
 

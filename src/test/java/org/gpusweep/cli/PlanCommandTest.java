@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Job;
-import org.gpusweep.policies.Registry;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.JobSpec;
 import org.gpusweep.testing.Programs.Finished;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -119,7 +119,7 @@ class PlanCommandTest {
         add_nodes: {template: new.yaml, count: 1..2}
         remove_nodes: [none, [old, "o*"]]
         """;
-    Grid grid = Job.read(write("job.yaml", text).toString()).grid(Registry.builtIn());
+    Grid grid = JobSpec.read(write("job.yaml", text).toString()).grid(Registry.builtIn());
     assertThat(grid.columns())
         .extracting(Grid.Column::name)
         .endsWith("add_nodes_count", "remove_nodes");
@@ -127,7 +127,7 @@ class PlanCommandTest {
         .extracting(run -> run.cell("add_nodes_count") + " " + run.cell("remove_nodes"))
         .containsExactly("1 null", "1 o*+old", "2 null", "2 o*+old");
     assertThat(
-            Job.read(write("again.yaml", grid.resolvedJob()).toString())
+            JobSpec.read(write("again.yaml", grid.resolvedJob()).toString())
                 .grid(Registry.builtIn())
                 .run(3)
                 .id())

@@ -12,14 +12,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.gpusweep.job.Grid;
-import org.gpusweep.job.Job;
-import org.gpusweep.job.Jobs;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.plugin.Options;
 import org.gpusweep.plugin.Plugin;
 import org.gpusweep.plugin.PluginContext;
 import org.gpusweep.plugin.PluginFactory;
-import org.gpusweep.policies.Registry;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.JobSpec;
+import org.gpusweep.study.job.Jobs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,7 +74,7 @@ class PluginJarsTest {
         }) {
       Object plugin = jarFirst.loadClass(Mine.class.getName()).getConstructor().newInstance();
       Registry registry = Registry.with(List.of((PluginFactory) plugin));
-      return Job.read(job.toString()).grid(registry).definitions();
+      return JobSpec.read(job.toString()).grid(registry).definitions();
     }
   }
 

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import org.gpusweep.job.Job;
-import org.gpusweep.job.Jobs;
-import org.gpusweep.policies.Registry;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.study.job.JobSpec;
+import org.gpusweep.study.job.Jobs;
 import org.gpusweep.testing.Programs.Finished;
 import org.gpusweep.testing.SharedData;
 import org.junit.jupiter.api.BeforeEach;
@@ -115,7 +115,8 @@ class SimulateCommandTest {
 
     assertThat(one.out()).contains("10,866 arrived", "5,919.41 of 6,212");
     StringWriter grid = new StringWriter();
-    GridText.print(Job.read("jobs/fgd-paper.yaml").grid(Registry.builtIn()), new PrintWriter(grid));
+    GridText.print(
+        JobSpec.read("jobs/fgd-paper.yaml").grid(Registry.builtIn()), new PrintWriter(grid));
     assertThat(grid.toString())
         .hasLineCount(1 + 1020 + 2)
         .contains("1,020 runs: 17 workload x 6 policy x 10 seed");

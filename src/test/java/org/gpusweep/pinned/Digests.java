@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.gpusweep.results.DuckDb;
+import org.gpusweep.study.results.DuckDb;
 
 /**
  * Digests of result tables, over the columns that the release had. A line is a job, a table, its

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
-import org.gpusweep.policies.Registry;
 import org.junit.jupiter.api.Test;
 
 class PluginCheckTest {

@@ -6,11 +6,11 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
-import org.gpusweep.policies.Policy;
-import org.gpusweep.policies.Registry;
-import org.gpusweep.simulation.Result;
-import org.gpusweep.simulation.Settings;
-import org.gpusweep.simulation.Simulator;
+import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
 
 /** Runs of min-waste and of fgd in one setting, on seeds 42 to 51. */
 public record Duel(List<Result> minWaste, List<Result> fgd) {

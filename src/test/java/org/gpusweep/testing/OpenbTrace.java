@@ -2,11 +2,11 @@ package org.gpusweep.testing;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.gpusweep.input.Source;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.input.text.Source;
+import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Workload;
-import org.gpusweep.simulation.Settings;
-import org.gpusweep.trace.Traces;
 
 /** The files of the openb trace in one folder. */
 public record OpenbTrace(Path folder) {

@@ -1,0 +1,177 @@
+package org.gpusweep.engine.advice;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.model.Pin;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
+
+/**
+ * Compares demand with room. For any set of nodes, the pods that can go nowhere else must fit in
+ * that set at their peak. If the set holds the added node, that says how many copies are needed; if
+ * it does not and they do not fit, no number helps.
+ */
+final class Room {
+  /** Sets beyond the most used are left out, which can only make the bound lower. */
+  private static final int MAX_SETS = 64;
+
+  private final LiveCluster cluster;
+  private final int added;
+  private final List<Kind> kinds = new ArrayList<>();
+
+  /** Arrivals and departures in time order. */
+  private final List<Change> changes = new ArrayList<>();
+
+  /** All that decides where a pod may go. The name matters only to an ephemeral volume. */
+  private record Asked(PodShape shape, PodSpec spec, Pin pin, String name) {}
+
+  /** Pods that ask the same, with the first of them and the nodes that they might use. */
+  private record Kind(int index, Pod first, BitSet nodes) {}
+
+  private record Change(long timeMs, int sign, int kind) {}
+
+  private Room(LiveCluster cluster, List<Demand> demands) {
+    this.cluster = cluster;
+    added = cluster.nodes().size() - 1;
+    Map<Asked, Kind> known = new HashMap<>();
+    Map<BitSet, BitSet> sets = new HashMap<>();
+    for (Demand demand : demands) {
+      Pod pod = demand.pod();
+      String name = pod.spec().rules().volumes().isEmpty() ? "" : pod.name();
+      Asked asked = new Asked(pod.shape(), pod.spec(), pod.pin(), name);
+      Kind kind = known.get(asked);
+      if (kind == null) {
+        kind = new Kind(kinds.size(), pod, sets.computeIfAbsent(nodesFor(pod), same -> same));
+        known.put(asked, kind);
+        kinds.add(kind);
+      }
+      if (demand.fromMs() < demand.untilMs()) {
+        changes.add(new Change(demand.fromMs(), 1, kind.index()));
+        if (demand.untilMs() != Demand.END) {
+          changes.add(new Change(demand.untilMs(), -1, kind.index()));
+        }
+      }
+    }
+    // Whichever a replay takes first at one instant, counting departures first is on the safe side.
+    changes.sort(Comparator.comparingLong(Change::timeMs).thenComparingInt(Change::sign));
+  }
+
+  /** For a cluster whose last node is an added one, and on which no pod of these has arrived. */
+  static Bound bound(LiveCluster cluster, List<Demand> demands) {
+    return new Room(cluster, demands).bound();
+  }
+
+  private BitSet nodesFor(Pod pod) {
+    Obstacles obstacles = new Obstacles(cluster, pod);
+    BitSet nodes = new BitSet(added + 1);
+    for (int node = 0; node <= added; node++) {
+      nodes.set(node, !obstacles.block(node));
+    }
+    return nodes;
+  }
+
+  private Bound bound() {
+    long least = 0;
+    for (Kind kind : kinds) {
+      if (kind.nodes().isEmpty()) {
+        return Bound.never(
+            ("pod " + Obstacles.nameOf(kind.first()) + " fits no existing node, nor a new one: ")
+                + new Obstacles(cluster, kind.first()).on(added));
+      }
+      least = Math.max(least, kind.nodes().nextSetBit(0) == added ? 1 : 0);
+    }
+    List<Measure> measures = Measure.allFor(kinds.stream().map(k -> k.first().shape()).toList());
+    for (BitSet nodes : setsToTry()) {
+      List<Kind> confined = kinds.stream().filter(kind -> isWithin(kind.nodes(), nodes)).toList();
+      for (Measure measure : measures) {
+        long peak = peak(confined, measure);
+        long free = 0;
+        for (int node = nodes.nextSetBit(0);
+            node >= 0 && node < added;
+            node = nodes.nextSetBit(node + 1)) {
+          free = plus(free, measure.ofNode().applyAsLong(cluster.state(node)));
+        }
+        long each = nodes.get(added) ? measure.ofNode().applyAsLong(cluster.state(added)) : 0;
+        if (peak > free && each == 0) {
+          return Bound.never(shortage(confined, measure, peak, free));
+        }
+        least = peak > free ? Math.max(least, (peak - free - 1) / each + 1) : least;
+      }
+    }
+    return Bound.atLeast((int) Math.min(least, Bound.NEVER - 1));
+  }
+
+  private Set<BitSet> setsToTry() {
+    Map<BitSet, Integer> uses = new LinkedHashMap<>();
+    BitSet ofAll = new BitSet();
+    BitSet ofThoseShutOut = new BitSet();
+    for (Kind kind : kinds) {
+      uses.merge(kind.nodes(), 1, Integer::sum);
+      ofAll.or(kind.nodes());
+      if (!kind.nodes().get(added)) {
+        ofThoseShutOut.or(kind.nodes());
+      }
+    }
+    Set<BitSet> sets = new LinkedHashSet<>();
+    uses.entrySet().stream()
+        .sorted(Map.Entry.<BitSet, Integer>comparingByValue().reversed())
+        .limit(MAX_SETS)
+        .forEach(use -> sets.add(use.getKey()));
+    sets.add(ofThoseShutOut);
+    sets.add(ofAll);
+    return sets;
+  }
+
+  private long peak(List<Kind> confined, Measure measure) {
+    long[] sizes = new long[kinds.size()];
+    for (Kind kind : confined) {
+      sizes[kind.index()] = measure.ofPod().applyAsLong(kind.first().shape());
+    }
+    long now = 0;
+    long peak = 0;
+    for (Change change : changes) {
+      now =
+          change.sign() > 0
+              ? plus(now, sizes[change.kind()])
+              : Math.max(0, now - sizes[change.kind()]);
+      peak = Math.max(peak, now);
+    }
+    return peak;
+  }
+
+  /** A pod that a new node could take would have found some of the measure there. */
+  private String shortage(List<Kind> confined, Measure measure, long peak, long free) {
+    Pod example =
+        confined.stream()
+            .map(Kind::first)
+            .filter(pod -> measure.ofPod().applyAsLong(pod.shape()) > 0)
+            .findFirst()
+            .orElseThrow();
+    return ("pods that cannot use a new node need " + measure.words().apply(peak))
+        + (", and the nodes that they can use have " + measure.words().apply(free) + " free.")
+        + (" One is "
+            + Obstacles.nameOf(example)
+            + ": "
+            + new Obstacles(cluster, example).on(added));
+  }
+
+  private static boolean isWithin(BitSet part, BitSet whole) {
+    BitSet outside = (BitSet) part.clone();
+    outside.andNot(whole);
+    return outside.isEmpty();
+  }
+
+  /** The sum of two amounts, or the largest long. */
+  private static long plus(long a, long b) {
+    return a + b < 0 ? Long.MAX_VALUE : a + b;
+  }
+}

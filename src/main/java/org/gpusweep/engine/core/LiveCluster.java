@@ -1,0 +1,138 @@
+package org.gpusweep.engine.core;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.gpusweep.engine.scheduler.Scheduler;
+import org.gpusweep.fragmentation.Fragmentation;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pod;
+import org.gpusweep.plugin.PluginContext;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster as a run changes it: who is where, and totals kept by difference. */
+public final class LiveCluster {
+  /** Fragmentation is summed in fixed point, so that undoing a change restores it exactly. */
+  private static final double UNITS_PER_MILLI = 1 << 24;
+
+  private final SchedulerFactory factory;
+  private final List<Placement> placements = new ArrayList<>();
+  private final long[] fragmentedUnits;
+  private final long capacityMilli;
+  private PluginContext context;
+  private Scheduler scheduler;
+  private Fragmentation fragmentation;
+  private long totalFragmentedUnits;
+  private long allocatedMilli;
+
+  /** An empty cluster, for which those pods stand for the demand to come. */
+  public LiveCluster(SchedulerFactory factory, List<Pod> demand) {
+    this.factory = factory;
+    fragmentedUnits = new long[factory.nodes().size()];
+    long capacity = 0;
+    for (Node node : factory.nodes()) {
+      capacity += node.type().capacityMilli();
+    }
+    capacityMilli = capacity;
+    expect(demand);
+  }
+
+  /** From now on these pods stand for the demand to come. Every pod stays where it is. */
+  public void expect(List<Pod> demand) {
+    context = factory.context(demand);
+    scheduler = factory.create(context);
+    fragmentation = new Fragmentation(context.typicalPods());
+    for (Placement placement : placements) {
+      scheduler.bind(placement.pod(), placement.node(), placement.devices);
+    }
+    for (int node = 0; node < fragmentedUnits.length; node++) {
+      measure(node);
+    }
+  }
+
+  /** Binds the pod where the policy chooses; null if it fits nowhere. */
+  public @Nullable Placement place(Pod pod) {
+    int node = scheduler.select(pod);
+    return node < 0 ? null : bind(pod, node, scheduler.chooseDevices(pod, node));
+  }
+
+  /** Binds the pod there without asking the policy or the filters. The devices must have room. */
+  public Placement bind(Pod pod, int node, int[] devices) {
+    scheduler.bind(pod, node, devices);
+    allocatedMilli += pod.shape().demandMilli();
+    measure(node);
+    Placement placement = new Placement(pod, node, devices);
+    placement.slot = placements.size();
+    placements.add(placement);
+    return placement;
+  }
+
+  public void release(Placement placement) {
+    if (placement.slot < 0) {
+      throw new IllegalStateException(placement.pod().name() + " has already left");
+    }
+    Placement last = placements.remove(placements.size() - 1);
+    if (last.slot != placement.slot) {
+      last.slot = placement.slot;
+      placements.set(last.slot, last);
+    }
+    placement.slot = -1;
+    scheduler.release(placement.pod(), placement.node(), placement.devices);
+    allocatedMilli -= placement.pod().shape().demandMilli();
+    measure(placement.node());
+  }
+
+  /** A live view of the pods now on nodes, in an order that the run's events fix. */
+  public List<Placement> placements() {
+    return Collections.unmodifiableList(placements);
+  }
+
+  /** The nodes, by rank. */
+  public List<Node> nodes() {
+    return factory.nodes();
+  }
+
+  public NodeState state(int node) {
+    return scheduler.state(node);
+  }
+
+  /** For questions only: change the cluster through this class. {@link #expect} replaces it. */
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  public PluginContext context() {
+    return context;
+  }
+
+  public Fragmentation fragmentation() {
+    return fragmentation;
+  }
+
+  public long capacityMilli() {
+    return capacityMilli;
+  }
+
+  public long allocatedMilli() {
+    return allocatedMilli;
+  }
+
+  public double fragmentedMilli() {
+    return totalFragmentedUnits / UNITS_PER_MILLI;
+  }
+
+  public long cpuAllocatedMilli() {
+    long cpu = 0;
+    for (int node = 0; node < fragmentedUnits.length; node++) {
+      cpu += scheduler.state(node).usedCpuMilli();
+    }
+    return cpu;
+  }
+
+  private void measure(int node) {
+    long units = (long) (fragmentation.of(scheduler.state(node)) * UNITS_PER_MILLI + 0.5);
+    totalFragmentedUnits += units - fragmentedUnits[node];
+    fragmentedUnits[node] = units;
+  }
+}

@@ -1,0 +1,50 @@
+package org.gpusweep.engine.features.phases;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.gpusweep.engine.core.GoRandom;
+import org.gpusweep.engine.core.Scenario;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.Pod;
+
+/** Draws the copies of a workload's pods that probe the room left on a cluster. */
+final class Clones {
+  private Clones() {}
+
+  /** In doubles, as simon computes it: 180 pods at 1.1 give 19 and not 18. */
+  static double wanted(int pods, double ratio) {
+    return Math.ceil(pods * ratio) - pods;
+  }
+
+  /**
+   * The batch ends early at the first clone that would take the requests of the first pass and the
+   * batch together past the cluster's CPU or GPUs.
+   *
+   * @param originals sorted by name
+   */
+  static List<Pod> draw(List<Pod> originals, double ratio, Scenario scenario, GoRandom random) {
+    long cpuLeft = 0;
+    long gpuLeft = 0;
+    for (Node node : scenario.nodes()) {
+      cpuLeft += node.type().cpuMilli();
+      gpuLeft += node.type().capacityMilli();
+    }
+    for (List<Pod> pods : List.of(scenario.residents(), scenario.daemons(), scenario.arrivals())) {
+      for (Pod pod : pods) {
+        cpuLeft -= pod.shape().cpuMilli();
+        gpuLeft -= pod.shape().demandMilli();
+      }
+    }
+    List<Pod> clones = new ArrayList<>();
+    for (double wanted = wanted(originals.size(), ratio); clones.size() < wanted; ) {
+      Pod original = originals.get(random.below(originals.size()));
+      cpuLeft -= original.shape().cpuMilli();
+      gpuLeft -= original.shape().demandMilli();
+      if (cpuLeft < 0 || gpuLeft < 0) {
+        break;
+      }
+      clones.add(original.copy(original.name() + "-clone-" + clones.size()));
+    }
+    return clones;
+  }
+}

@@ -1,0 +1,86 @@
+package org.gpusweep.engine.features.phases;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Replay;
+import org.gpusweep.model.Pod;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the nodes, the most urgent first, and evicts the pod that a rule picks on each. */
+final class Evictions {
+  private static final Comparator<Turn> MOST_URGENT_FIRST =
+      Comparator.comparingDouble(Turn::urgency).reversed().thenComparingInt(Turn::node);
+
+  private final LiveCluster cluster;
+  private final VictimRule rule;
+  private final Budgets budgets;
+  private final PriorityQueue<Turn> turns = new PriorityQueue<>(MOST_URGENT_FIRST);
+
+  /** For each node, its ordinary pods that are not terminating. */
+  private final List<List<Placement>> movable = new ArrayList<>();
+
+  private record Turn(int node, double urgency) {}
+
+  private Evictions(LiveCluster cluster, VictimRule rule, Budgets budgets) {
+    this.cluster = cluster;
+    this.rule = rule;
+    this.budgets = budgets;
+    for (int node = 0; node < cluster.nodes().size(); node++) {
+      movable.add(new ArrayList<>());
+      offerTurn(node);
+    }
+    for (Placement placement : cluster.placements()) {
+      if (placement.pod().isMovable()) {
+        movable.get(placement.node()).add(placement);
+      }
+    }
+  }
+
+  /** The places that the victims had, in the order of eviction. */
+  static List<Placement> run(PhaseSettings.Deschedule settings, Budgets budgets, Replay replay) {
+    LiveCluster cluster = replay.cluster();
+    VictimRule rule =
+        settings.policy() == Descheduler.COS_SIM
+            ? new CosineRule()
+            : new FragmentationRule(cluster.fragmentation());
+    Evictions evictions = new Evictions(cluster, rule, budgets);
+    double most = Math.ceil(settings.ratio() * cluster.placements().size());
+    List<Placement> victims = new ArrayList<>();
+    while (victims.size() < most && !evictions.turns.isEmpty()) {
+      int node = evictions.turns.remove().node();
+      Placement victim = evictions.takeVictim(node);
+      if (victim != null) {
+        replay.evict(victim);
+        victims.add(victim);
+        if (settings.policy() == Descheduler.FRAG_MULTI_POD) {
+          evictions.offerTurn(node);
+        }
+      }
+    }
+    return victims;
+  }
+
+  private void offerTurn(int node) {
+    double urgency = rule.urgency(cluster.state(node));
+    if (urgency > 0) {
+      turns.add(new Turn(node, urgency));
+    }
+  }
+
+  private @Nullable Placement takeVictim(int node) {
+    List<Placement> pods = movable.get(node);
+    // A budget never grows during a round, so a pod that it protects now stays protected.
+    pods.removeIf(placement -> !budgets.allowEvicting(placement.pod()));
+    pods.sort(Comparator.comparing(Placement::pod, Pod.BY_NAME));
+    Placement victim = rule.victim(cluster.state(node), pods);
+    if (victim != null) {
+      pods.remove(victim);
+      budgets.evicted(victim.pod());
+    }
+    return victim;
+  }
+}

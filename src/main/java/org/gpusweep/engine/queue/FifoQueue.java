@@ -1,0 +1,94 @@
+package org.gpusweep.engine.queue;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A queue whose head blocks everyone behind it. */
+final class FifoQueue implements WaitingPods {
+  private final TreeSet<Request> line = new TreeSet<>();
+
+  /** Requests that did not fit the empty cluster. They go when they can, and block nobody. */
+  private final TreeSet<Request> doubtful = new TreeSet<>();
+
+  /** The head that failed since the cluster last changed. */
+  private @Nullable Request stuck;
+
+  private boolean retryDoubtful;
+
+  @Override
+  public void add(Request request) {
+    (request.doubtful() ? doubtful : line).add(request);
+    retryDoubtful |= request.doubtful();
+  }
+
+  @Override
+  public void remove(Request request) {
+    (request.doubtful() ? doubtful : line).remove(request);
+    changed();
+  }
+
+  @Override
+  public void freed(int node) {
+    changed();
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // The very request that failed.
+  public void serve(Predicate<Request> binder) {
+    while (true) {
+      Request head = line.isEmpty() ? null : line.first();
+      if (retryDoubtful && bindDoubtfulBefore(head, binder)) {
+        changed();
+      } else if (head != null && head != stuck && bind(line, head, binder)) {
+        changed();
+      } else {
+        stuck = head;
+        retryDoubtful = false;
+        return;
+      }
+    }
+  }
+
+  @Override
+  public List<Request> requests() {
+    List<Request> all = new ArrayList<>(line);
+    all.addAll(doubtful);
+    return all;
+  }
+
+  private boolean bindDoubtfulBefore(@Nullable Request head, Predicate<Request> binder) {
+    Set<Ask> failed = new HashSet<>();
+    Request next = doubtful.isEmpty() ? null : doubtful.first();
+    for (;
+        next != null && (head == null || next.order() < head.order());
+        next = doubtful.higher(next)) {
+      boolean untried = next.gang() != null || failed.add(next.tasks().get(0).template.ask());
+      if (untried && bind(doubtful, next, binder)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The request is out of the set while it is tried, since a member left over may take its order.
+   */
+  private static boolean bind(Set<Request> from, Request request, Predicate<Request> binder) {
+    from.remove(request);
+    boolean bound = binder.test(request);
+    if (!bound) {
+      from.add(request);
+    }
+    return bound;
+  }
+
+  private void changed() {
+    stuck = null;
+    retryDoubtful = !doubtful.isEmpty();
+  }
+}

@@ -1,0 +1,74 @@
+package org.gpusweep.engine.queue;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.gpusweep.engine.scheduler.Scheduler;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.PodShape;
+
+/**
+ * Rules out a gang without binding and releasing its members, by counting how many of them the
+ * nodes' resources could hold at most. It looks only at nodes that may have room.
+ */
+final class GangRoom {
+  private final Scheduler scheduler;
+  private final Map<Ask, BitSet> maybeRoom = new HashMap<>();
+
+  GangRoom(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  void freed(int node) {
+    for (BitSet nodes : maybeRoom.values()) {
+      nodes.set(node);
+    }
+  }
+
+  /** False only if the line's gangs cannot meet their quorum now. */
+  boolean mayHold(Line line) {
+    long members = 0;
+    for (int i = 0; i < line.asks.size(); i++) {
+      members += roomFor(line.asks.get(i), line.members[i]);
+    }
+    return members >= line.quorum;
+  }
+
+  private long roomFor(Ask ask, int wanted) {
+    BitSet nodes = maybeRoom.computeIfAbsent(ask, unused -> allNodes());
+    long room = 0;
+    for (int node = nodes.nextSetBit(0);
+        node >= 0 && room < wanted;
+        node = nodes.nextSetBit(node + 1)) {
+      NodeState state = scheduler.state(node);
+      if (state.fits(ask.shape())) {
+        room += Math.min(wanted, copies(ask.shape(), state));
+      } else {
+        nodes.clear(node);
+      }
+    }
+    return Math.min(room, wanted);
+  }
+
+  private BitSet allNodes() {
+    BitSet all = new BitSet();
+    all.set(0, scheduler.nodes().size());
+    return all;
+  }
+
+  private static long copies(PodShape pod, NodeState node) {
+    long byGpu = times(node.freeGpus(), pod.gpuCount());
+    if (pod.isShare()) {
+      byGpu = 0;
+      for (int device = 0; device < node.gpuCount(); device++) {
+        byGpu += node.freeMilli(device) / pod.gpuMilli();
+      }
+    }
+    long byCpu = times(node.freeCpuMilli(), pod.cpuMilli());
+    return Math.min(byGpu, Math.min(byCpu, times(node.freeMemoryBytes(), pod.memoryBytes())));
+  }
+
+  private static long times(long free, long asked) {
+    return asked == 0 ? Long.MAX_VALUE : free / asked;
+  }
+}

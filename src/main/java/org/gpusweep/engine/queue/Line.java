@@ -1,0 +1,61 @@
+package org.gpusweep.engine.queue;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.gpusweep.model.NodeState;
+
+/** The waiting requests that ask for the same. If the first does not fit, none does. */
+final class Line {
+  /** Where an {@link AnyFitQueue} keeps it. */
+  enum Place {
+    /** Nowhere, as it is empty. */
+    EMPTY,
+    /** Among those to try in this round. */
+    AWAKE,
+    /** Among those that failed in this round. */
+    FAILED,
+    /** In the index: one pod, which only a freed node can admit. */
+    INDEXED,
+    /** A gang, which only a freed node can admit. */
+    GANG,
+    /** Its rules look at other nodes, so that any departure may admit it. */
+    COUPLED
+  }
+
+  /** The distinct asks of a request's pods. */
+  final List<Ask> asks;
+
+  /** How many of those pods have each ask. */
+  final int[] members;
+
+  final int quorum;
+  final boolean gang;
+  final boolean helpedByOthers;
+  final TreeSet<Request> requests = new TreeSet<>();
+  Place place = Place.EMPTY;
+
+  /** The order of the first request, as of when the line was put in its place. */
+  long order;
+
+  Line(List<Ask> ofEachPod, int quorum, boolean gang) {
+    Map<Ask, Integer> counts = new LinkedHashMap<>();
+    ofEachPod.forEach(ask -> counts.merge(ask, 1, Integer::sum));
+    asks = List.copyOf(counts.keySet());
+    members = counts.values().stream().mapToInt(Integer::intValue).toArray();
+    this.quorum = quorum;
+    this.gang = gang;
+    helpedByOthers = asks.stream().anyMatch(ask -> ask.helpedByOthers);
+  }
+
+  /** Whether the node has the resources of any one of a request's pods. */
+  boolean couldUse(NodeState node) {
+    for (int i = 0; i < asks.size(); i++) {
+      if (node.fits(asks.get(i).shape())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

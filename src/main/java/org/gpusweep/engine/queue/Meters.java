@@ -1,0 +1,4 @@
+package org.gpusweep.engine.queue;
+
+/** Everything that takes notes during a run. */
+record Meters(Gauges gauges, WaitStatistics waits, AgentLoad agent, Unplaced unplaced) {}

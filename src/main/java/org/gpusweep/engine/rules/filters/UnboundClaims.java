@@ -1,0 +1,154 @@
+package org.gpusweep.engine.rules.filters;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.gpusweep.engine.rules.domains.Memo;
+import org.gpusweep.model.NodeTerm;
+import org.gpusweep.model.NodeTraits;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.Requirement;
+import org.gpusweep.model.Storage;
+import org.gpusweep.plugin.PluginContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a pod to the nodes where each of its unbound claims can get a volume: a free one, or a new
+ * one within its class's allowed topologies. The claim stays bound while a placed pod uses it.
+ */
+final class UnboundClaims extends ClaimFilter {
+  private static final String NO_VOLUME =
+      "node(s) didn't find available persistent volumes to bind";
+
+  private final FreeVolumes free;
+  private final Memo<List<NodeTerm>, BitSet> allowed;
+  private final Map<String, Binding> bindings = new HashMap<>();
+
+  /** What a claim got when its first pod was placed. */
+  private static final class Binding {
+    /** Null if a new volume was provisioned. */
+    final Storage.@Nullable Volume volume;
+
+    final List<NodeTerm> reach;
+    int users;
+
+    Binding(Storage.@Nullable Volume volume, List<NodeTerm> reach) {
+      this.volume = volume;
+      this.reach = reach;
+    }
+  }
+
+  /** A claim without a volume, and the nodes for which one can be provisioned. */
+  private record Want(Storage.Claim claim, boolean mayFind, BitSet provisionable) {}
+
+  UnboundClaims(PluginContext context) {
+    super("VolumeBinding", context);
+    free = new FreeVolumes(nodes, storage);
+    allowed = new Memo<>(nodes.size() / 8, this::nodesAllowedBy);
+  }
+
+  @Override
+  void count(Pod pod, int node, int change) {
+    for (Storage.Claim claim : unboundClaimsOf(pod)) {
+      Binding binding = bindings.computeIfAbsent(claim.key(), key -> bind(claim, node));
+      binding.users += change;
+      if (binding.users == 0) {
+        bindings.remove(claim.key());
+        if (binding.volume != null) {
+          free.giveBack(binding.volume);
+        }
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Check check(Pod pod) {
+    List<Storage.Claim> claims = unboundClaimsOf(pod);
+    if (claims.isEmpty()) {
+      return null;
+    }
+    BitSet reached = new BitSet();
+    reached.set(0, nodes.size());
+    List<Want> wants = new ArrayList<>();
+    for (Storage.Claim claim : claims) {
+      Binding binding = bindings.get(claim.key());
+      if (binding == null) {
+        wants.add(new Want(claim, mayFind(claim), provisionable(claim)));
+      } else {
+        reached.and(allowed.get(binding.reach));
+      }
+    }
+    return node -> {
+      if (!reached.get(node)) {
+        return VolumeAffinity.OUT_OF_REACH;
+      }
+      return canBind(wants, node) ? null : NO_VOLUME;
+    };
+  }
+
+  private boolean canBind(List<Want> wants, int node) {
+    List<Storage.Volume> chosen = List.of();
+    for (Want want : wants) {
+      String selected = want.claim().selectedNode();
+      if (!selected.isEmpty() && !selected.equals(nodes.get(node).name())) {
+        return false;
+      }
+      Storage.Volume volume = want.mayFind() ? free.find(want.claim(), node, chosen) : null;
+      if (volume != null) {
+        chosen = new ArrayList<>(chosen);
+        chosen.add(volume);
+      } else if (!want.provisionable().get(node)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A claim that is being provisioned for a node no longer looks for a free volume. */
+  private boolean mayFind(Storage.Claim claim) {
+    return claim.selectedNode().isEmpty() && free.mayServe(claim);
+  }
+
+  private BitSet provisionable(Storage.Claim claim) {
+    Storage.VolumeClass type = storage.classes().get(claim.storageClass());
+    return type != null && type.provisions() ? allowed.get(type.allowedTopologies()) : new BitSet();
+  }
+
+  /** A new volume is taken to serve its first node's zone, unless it is made for many nodes. */
+  private Binding bind(Storage.Claim claim, int node) {
+    Storage.Volume volume = mayFind(claim) ? free.find(claim, node, List.of()) : null;
+    if (volume != null) {
+      free.take(volume);
+      return new Binding(volume, volume.nodeAffinity());
+    }
+    String zone = nodes.get(node).labels().get(NodeTraits.ZONE);
+    if (zone != null && claim.accessModes().stream().noneMatch(mode -> mode.endsWith("Many"))) {
+      return new Binding(null, List.of(NodeTerm.of(Requirement.in(NodeTraits.ZONE, zone))));
+    }
+    Storage.VolumeClass type = storage.classes().get(claim.storageClass());
+    return new Binding(null, type == null ? List.of() : type.allowedTopologies());
+  }
+
+  /** Smallest first, the order in which kube-scheduler matches them. */
+  private List<Storage.Claim> unboundClaimsOf(Pod pod) {
+    List<Storage.Claim> claims = claimsOf(pod);
+    if (claims.isEmpty()) {
+      return claims;
+    }
+    return claims.stream()
+        .filter(claim -> claim.volume().isEmpty())
+        .sorted(Comparator.comparingLong(Storage.Claim::requestBytes))
+        .toList();
+  }
+
+  private BitSet nodesAllowedBy(List<NodeTerm> terms) {
+    BitSet set = new BitSet(nodes.size());
+    for (int node = 0; node < nodes.size(); node++) {
+      set.set(node, NodeTerm.allow(terms, nodes.get(node)));
+    }
+    return set;
+  }
+}

@@ -1,0 +1,101 @@
+package org.gpusweep.engine.rules.scores;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.Suggestions;
+import org.gpusweep.plugin.PluginFactory;
+
+/** Every plugin and named policy that a job may use. It is immutable. */
+public final class Registry {
+  private final Map<String, PluginFactory> plugins = new LinkedHashMap<>();
+  private final Map<String, Preset> presets = new LinkedHashMap<>();
+
+  /** A named mix of plugins. */
+  public record Preset(Policy policy, String description, String source) {}
+
+  private Registry(List<PluginFactory> added) {
+    List<PluginFactory> all =
+        new ArrayList<>(
+            List.of(
+                new MinWaste(),
+                new Fgd(),
+                new BestFit(),
+                new DotProduct(),
+                new GpuPacking(),
+                new GpuClustering(),
+                new RandomFit(),
+                new SimonScore()));
+    all.addAll(KubePolicies.plugins());
+    all.addAll(added);
+    for (Preset preset : KubePolicies.presets()) {
+      presets.put(preset.policy().name(), preset);
+    }
+    for (PluginFactory factory : all) {
+      String name = factory.name();
+      if (presets.containsKey(name) || plugins.putIfAbsent(name, factory) != null) {
+        throw new InputException(
+            factory.getClass().getName() + ": another policy is already named '" + name + "'");
+      }
+    }
+  }
+
+  public static Registry builtIn() {
+    return new Registry(List.of());
+  }
+
+  /** The built-in plugins and these. */
+  public static Registry with(List<PluginFactory> factories) {
+    return new Registry(factories);
+  }
+
+  /** The built-in plugins and those that the loader's jars declare as services. */
+  public static Registry load(ClassLoader loader) {
+    List<PluginFactory> found = new ArrayList<>();
+    try {
+      ServiceLoader.load(PluginFactory.class, loader).forEach(found::add);
+    } catch (ServiceConfigurationError | LinkageError e) {
+      throw new InputException("cannot load a plugin: " + e.getMessage(), e);
+    }
+    return new Registry(found);
+  }
+
+  public List<PluginFactory> plugins() {
+    return List.copyOf(plugins.values());
+  }
+
+  public List<Preset> presets() {
+    return List.copyOf(presets.values());
+  }
+
+  /** The names that {@link #policy} accepts. */
+  public List<String> names() {
+    List<String> names = new ArrayList<>(plugins.keySet());
+    names.addAll(presets.keySet());
+    return names;
+  }
+
+  /** The preset of this name, or the plugin of this name on its own. */
+  public Policy policy(String name) {
+    Preset preset = presets.get(name);
+    if (preset != null) {
+      return preset.policy();
+    }
+    if (!plugins.containsKey(name)) {
+      throw new InputException(Suggestions.unknown("policy", name, names()));
+    }
+    return Policy.of(name);
+  }
+
+  public PluginFactory plugin(String name) {
+    PluginFactory factory = plugins.get(name);
+    if (factory == null) {
+      throw new InputException(Suggestions.unknown("score plugin", name, plugins.keySet()));
+    }
+    return factory;
+  }
+}

@@ -1,0 +1,111 @@
+package org.gpusweep.engine.scheduler;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.NodeType;
+
+/**
+ * Every node's state, by rank, and the nodes in order of their last change. Walking from {@link
+ * #newest} visits each node that changed since some moment exactly once.
+ */
+final class NodeStates {
+  private final NodeState[] states;
+  private final int[] typeIndex;
+  private final List<NodeState> emptyByType = new ArrayList<>();
+
+  /** The index of the type of each node that has no pods, else -1. */
+  private final int[] emptyType;
+
+  // A circular list whose head is the extra last entry, which never counts as changed.
+  private final int[] older;
+  private final int[] newer;
+  private final long[] changedAt;
+  private final long[] freedAt;
+  private long clock;
+
+  NodeStates(List<Node> nodes) {
+    int size = nodes.size();
+    states = new NodeState[size];
+    typeIndex = new int[size];
+    Map<NodeType, Integer> types = new HashMap<>();
+    for (int node = 0; node < size; node++) {
+      NodeType type = nodes.get(node).type();
+      Integer index = types.get(type);
+      if (index == null) {
+        index = types.size();
+        types.put(type, index);
+        emptyByType.add(NodeState.empty(type));
+      }
+      typeIndex[node] = index;
+      states[node] = emptyByType.get(index);
+    }
+    emptyType = typeIndex.clone();
+    older = new int[size + 1];
+    newer = new int[size + 1];
+    changedAt = new long[size + 1];
+    freedAt = new long[size];
+    for (int node = 0; node <= size; node++) {
+      older[node] = (node + 1) % (size + 1);
+      newer[older[node]] = node;
+    }
+  }
+
+  int size() {
+    return states.length;
+  }
+
+  int types() {
+    return emptyByType.size();
+  }
+
+  NodeState get(int node) {
+    return states[node];
+  }
+
+  /** A number that empty nodes in equal states share, below {@link #types}; -1 if it has pods. */
+  int emptyType(int node) {
+    return emptyType[node];
+  }
+
+  void set(int node, NodeState state) {
+    if (state.pods() < states[node].pods()) {
+      freedAt[node] = clock + 1;
+    }
+    states[node] = state;
+    emptyType[node] = state.pods() == 0 ? typeIndex[node] : -1;
+    changedAt[node] = ++clock;
+    int head = states.length;
+    older[newer[node]] = older[node];
+    newer[older[node]] = newer[node];
+    older[node] = older[head];
+    newer[older[head]] = node;
+    older[head] = node;
+    newer[node] = head;
+  }
+
+  /** The number of changes so far. */
+  long clock() {
+    return clock;
+  }
+
+  int newest() {
+    return older[states.length];
+  }
+
+  int older(int node) {
+    return older[node];
+  }
+
+  /** Whether a pod has left the node, which alone can make room for one that did not fit. */
+  boolean freedSince(int node, long moment) {
+    return freedAt[node] > moment;
+  }
+
+  boolean changedSince(int node, long moment) {
+    return changedAt[node] > moment;
+  }
+}

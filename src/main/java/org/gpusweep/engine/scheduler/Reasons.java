@@ -1,0 +1,96 @@
+package org.gpusweep.engine.scheduler;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pin;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
+
+/** Says why a pod fits no node, in kube-scheduler's form. */
+public final class Reasons {
+  private final Scheduler scheduler;
+
+  /** The reasons given since the cluster last changed. */
+  private final Map<Asked, String> given = new HashMap<>();
+
+  private long givenAt = -1;
+
+  /** All that a reason depends on. The name matters only to an ephemeral volume. */
+  private record Asked(PodShape shape, PodSpec spec, Pin pin, String name) {}
+
+  public Reasons(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  /** The reason, for a pod that fits no node as the cluster now is. */
+  public String of(Pod pod) {
+    if (givenAt != scheduler.changes()) {
+      given.clear();
+      givenAt = scheduler.changes();
+    }
+    String name = pod.spec().rules().volumes().isEmpty() ? "" : pod.name();
+    return given.computeIfAbsent(
+        new Asked(pod.shape(), pod.spec(), pod.pin(), name), asked -> word(pod));
+  }
+
+  private String word(Pod pod) {
+    int nodes = scheduler.nodes().size();
+    if (nodes == 0) {
+      return "no nodes available to schedule pods";
+    }
+    Verdicts verdicts = new Verdicts(scheduler, pod);
+    String start = "0/" + nodes + " nodes are available: ";
+    Verdicts.Rejection refusal = verdicts.refusal();
+    if (refusal != null) {
+      return start + refusal.reason() + ".";
+    }
+    Map<String, int[]> counts = new HashMap<>();
+    List<String> reasons = new ArrayList<>();
+    for (int node = 0; node < nodes; node++) {
+      reasons.clear();
+      verdicts.judge(node, reasons);
+      for (String reason : reasons) {
+        counts.computeIfAbsent(reason, same -> new int[1])[0]++;
+      }
+    }
+    // kube-scheduler sorts these as text, so that 10 comes before 9.
+    return counts.entrySet().stream()
+            .map(count -> count.getValue()[0] + " " + count.getKey())
+            .sorted()
+            .collect(Collectors.joining(", ", start, "."))
+        + scattered(pod.shape(), verdicts);
+  }
+
+  /** A further sentence, if the nodes that the pod may use have its GPUs only between them. */
+  private String scattered(PodShape pod, Verdicts verdicts) {
+    long idleMilli = 0;
+    for (int node = 0; pod.gpuCount() > 0 && node < scheduler.nodes().size(); node++) {
+      NodeState state = scheduler.state(node);
+      if (state.idleMilli() > 0 && verdicts.isEligible(node)) {
+        if (state.hasDevicesFor(pod.gpuCount(), pod.gpuMilli())) {
+          return "";
+        }
+        idleMilli += state.idleMilli();
+      }
+    }
+    if (idleMilli == 0 || idleMilli < pod.demandMilli()) {
+      return "";
+    }
+    String lacking =
+        pod.gpuCount() > 1
+            ? "node has " + pod.gpuCount() + " whole GPUs free"
+            : "device " + (pod.isShare() ? "has " + gpus(pod.gpuMilli()) + " free" : "is all free");
+    return " Enough GPU is free in total (" + gpus(idleMilli) + "), but no one " + lacking + ".";
+  }
+
+  private static String gpus(long milli) {
+    String number = BigDecimal.valueOf(milli, 3).stripTrailingZeros().toPlainString();
+    return number + (milli > PodShape.WHOLE_GPU ? " GPUs" : " GPU");
+  }
+}

@@ -1,0 +1,150 @@
+package org.gpusweep.engine.scheduler;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.plugin.Filter;
+import org.gpusweep.plugin.PlacementListener;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the nodes' states and decides where pods go. A node is given by its rank. */
+public final class Scheduler {
+  private static final int[] NO_DEVICES = {};
+
+  private final List<Node> nodes;
+  private final NodeStates states;
+  private final Profile profile;
+  private final NodePicker selector;
+  private final PlacementListener[] listeners;
+  private final Map<String, Integer> ranks = new HashMap<>();
+  private final Awards awards;
+  private @Nullable Explanation watched;
+
+  /**
+   * A scheduler for empty nodes.
+   *
+   * @param nodes by rank
+   * @param random the stream that uncached plugins draw from
+   */
+  public Scheduler(List<Node> nodes, Profile profile, RandomGenerator random, Engine engine) {
+    this.nodes = nodes;
+    states = new NodeStates(nodes);
+    List<Filter> filters = new ArrayList<>(profile.filters());
+    filters.add(0, new PinFilter(nodes, states));
+    this.profile = new Profile(List.copyOf(filters), profile.scores(), profile.device());
+    awards = new Awards(states, random);
+    selector =
+        engine.cacheBytes() == 0
+            ? new PlainPicker(states, this.profile, awards)
+            : new CachedPicker(states, this.profile, awards, engine.cacheBytes());
+    List<PlacementListener> listening = new ArrayList<>(profile.filters());
+    for (Profile.Weighted score : profile.scores()) {
+      if (score.plugin() instanceof PlacementListener listener) {
+        listening.add(listener);
+      }
+    }
+    listeners = listening.toArray(new PlacementListener[0]);
+  }
+
+  /** The nodes, by rank. */
+  public List<Node> nodes() {
+    return nodes;
+  }
+
+  /** The plugins in use, with the filter that holds pods to their pins first. */
+  public Profile profile() {
+    return profile;
+  }
+
+  public NodeState state(int node) {
+    return states.get(node);
+  }
+
+  /** The number of binds and releases so far. */
+  public long changes() {
+    return states.clock();
+  }
+
+  /** The rank of the node with this name, or -1. */
+  public int rankOf(String name) {
+    if (ranks.isEmpty()) {
+      for (int node = 0; node < nodes.size(); node++) {
+        ranks.put(nodes.get(node).name(), node);
+      }
+    }
+    return ranks.getOrDefault(name, -1);
+  }
+
+  /** The node that the policy chooses for the pod, or -1 if it fits none. It binds nothing. */
+  public int select(Pod pod) {
+    if (pod.pin().node().isEmpty()) {
+      return watched != null && watched.awaits(pod) ? watched.select() : selector.select(pod);
+    }
+    int node = rankOf(pod.pin().node());
+    return node >= 0 && fits(pod, node) ? node : -1;
+  }
+
+  /**
+   * What the filters say of the pod now. If it is {@link #select}ed before the cluster changes, the
+   * explanation also gains the scores of that many nodes, at least 1. The choice is the one that
+   * would have been made anyway.
+   */
+  public Explanation explain(Pod pod, int bestNodes) {
+    watched = new Explanation(this, awards, pod, bestNodes);
+    return watched;
+  }
+
+  /** Whether the node has the pod's resources free and passes every filter. */
+  public boolean fits(Pod pod, int node) {
+    return states.get(node).fits(pod.shape())
+        && Checks.pass(Checks.of(profile.filters(), pod), node);
+  }
+
+  /** Whether {@link #select} would find a node. It asks no score plugin. */
+  public boolean fitsAnywhere(Pod pod) {
+    List<Filter.Check> checks = Checks.of(profile.filters(), pod);
+    for (int node = 0; node < nodes.size(); node++) {
+      if (states.get(node).fits(pod.shape()) && Checks.pass(checks, node)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The devices that the pod takes on a node that it fits. */
+  public int[] chooseDevices(Pod pod, int node) {
+    PodShape shape = pod.shape();
+    if (shape.gpuCount() == 0) {
+      return NO_DEVICES;
+    }
+    if (!pod.pin().devices().isEmpty()) {
+      return pod.pin().devices().stream().mapToInt(Integer::intValue).toArray();
+    }
+    NodeState state = states.get(node);
+    return shape.isShare()
+        ? new int[] {profile.device().choose(shape, state)}
+        : state.lowestFreeDevices(shape.gpuCount());
+  }
+
+  /** Puts the pod on the node, whether or not it passes. The devices must have room. */
+  public void bind(Pod pod, int node, int[] devices) {
+    states.set(node, states.get(node).with(pod.shape(), devices));
+    for (PlacementListener listener : listeners) {
+      listener.placed(pod, node);
+    }
+  }
+
+  /** Undoes a {@link #bind}. */
+  public void release(Pod pod, int node, int[] devices) {
+    states.set(node, states.get(node).without(pod.shape(), devices));
+    for (PlacementListener listener : listeners) {
+      listener.removed(pod, node);
+    }
+  }
+}

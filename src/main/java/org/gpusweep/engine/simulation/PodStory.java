@@ -1,0 +1,128 @@
+package org.gpusweep.engine.simulation;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Observer;
+import org.gpusweep.engine.scheduler.Explanation;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.Suggestions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that happened to one pod in a run.
+ *
+ * @param steps in order; none if the pod never arrived
+ * @param result of the whole run, with its placements and stages
+ */
+public record PodStory(Pod pod, List<Step> steps, Result result) {
+  private static final int MAX_LISTED = 5;
+  private static final int BEST_NODES = 5;
+
+  /**
+   * An event of the pod.
+   *
+   * @param arrival for an arrival, its place among those of its phase, from 1
+   * @param explanation for an arrival, the scheduler's last look at the pod in that phase
+   */
+  public record Step(Event event, int arrival, @Nullable Explanation explanation) {}
+
+  private record Moment(String phase, String namespace, String name) {}
+
+  /**
+   * Runs the simulation, which goes exactly as it does unwatched.
+   *
+   * @param name {@code NAME} or {@code NAMESPACE/NAME}
+   */
+  public static PodStory of(Simulator simulator, Settings settings, String name) {
+    Map<Moment, Explanation> seen = new HashMap<>();
+    Observer observer =
+        new Observer() {
+          @Override
+          public void arriving(String phase, Pod pod, LiveCluster cluster) {
+            if (isNamed(pod, name)) {
+              Moment moment = new Moment(phase, pod.namespace(), pod.name());
+              seen.put(moment, cluster.scheduler().explain(pod, BEST_NODES));
+            }
+          }
+        };
+    Result result = simulator.run(settings, Set.of(Keep.PLACEMENTS, Keep.STAGES), observer);
+    Pod pod = find(name, settings, result);
+    List<Step> steps = new ArrayList<>();
+    Map<String, Integer> arrivals = new HashMap<>();
+    for (Event event : result.events()) {
+      boolean arrives = event.kind() == Event.Kind.ARRIVE;
+      int arrival = arrives ? arrivals.merge(event.phase(), 1, Integer::sum) : 0;
+      if (Pod.BY_NAME.compare(event.pod(), pod) == 0) {
+        Moment moment = new Moment(event.phase(), pod.namespace(), pod.name());
+        steps.add(new Step(event, arrival, arrives ? seen.get(moment) : null));
+      }
+    }
+    return new PodStory(pod, steps, result);
+  }
+
+  /** The first copy of the pod that inflation or a stream made, or null. */
+  public @Nullable Pod firstCopy() {
+    String prefix = fullName(pod) + "-tuned-";
+    return result.events().stream()
+        .map(Event::pod)
+        .filter(other -> fullName(other).startsWith(prefix))
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** The pod's name, after its namespace if it has one. */
+  public static String fullName(Pod pod) {
+    return pod.namespace().isEmpty() ? pod.name() : pod.namespace() + "/" + pod.name();
+  }
+
+  private static boolean isNamed(Pod pod, String name) {
+    return name.endsWith(pod.name()) && (name.equals(pod.name()) || name.equals(fullName(pod)));
+  }
+
+  private static Pod find(String name, Settings settings, Result result) {
+    List<Pod> known = new ArrayList<>(result.events().stream().map(Event::pod).toList());
+    known.addAll(settings.workload().pods());
+    known.addAll(settings.cluster().residents());
+    Map<String, Pod> named = new TreeMap<>();
+    for (Pod pod : known) {
+      if (isNamed(pod, name)) {
+        named.putIfAbsent(fullName(pod), pod);
+      }
+    }
+    if (named.isEmpty()) {
+      throw new InputException(unknown(name, known));
+    }
+    if (named.size() > 1 && !named.containsKey(name)) {
+      throw new InputException(
+          "several namespaces have a pod '" + name + "'; choose from " + some(named.keySet()));
+    }
+    return named.getOrDefault(name, named.values().iterator().next());
+  }
+
+  private static String unknown(String name, List<Pod> known) {
+    Set<String> names = new TreeSet<>();
+    known.forEach(pod -> names.add(name.contains("/") ? fullName(pod) : pod.name()));
+    // People often give the name of a Deployment or Job, which starts those of its pods.
+    List<String> replicas = names.stream().filter(each -> each.startsWith(name + "-")).toList();
+    if (!replicas.isEmpty()) {
+      return "unknown pod '" + name + "'; did you mean one of " + some(replicas) + "?";
+    }
+    return Suggestions.unknown("pod", name, names);
+  }
+
+  private static String some(Collection<String> names) {
+    String first = names.stream().limit(MAX_LISTED).collect(Collectors.joining(", "));
+    int more = names.size() - MAX_LISTED;
+    return more > 0 ? first + " and " + more + " more" : first;
+  }
+}

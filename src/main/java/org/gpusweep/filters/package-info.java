@@ -1,5 +1,0 @@
-/** The Kubernetes rules, beside resources, that keep a pod off a node. */
-@Internal
-package org.gpusweep.filters;
-
-import org.gpusweep.model.Internal;

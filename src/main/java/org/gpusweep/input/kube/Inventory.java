@@ -1,0 +1,80 @@
+package org.gpusweep.input.kube;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.gpusweep.model.ClusterObjects;
+import org.gpusweep.model.DisruptionBudget;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.Selector;
+import org.gpusweep.model.Storage;
+import org.gpusweep.model.Toleration;
+import org.jspecify.annotations.Nullable;
+
+/** The objects of one input, each reduced as far as it can be without the others. */
+final class Inventory {
+  final Interner interner = new Interner();
+  final Warnings warnings = new Warnings();
+
+  /** How many objects of known kinds were read, which is also the position of the latest. */
+  int objects;
+
+  final List<Node> nodes = new ArrayList<>();
+  final Map<String, Map<String, Integer>> attachLimits = new HashMap<>();
+
+  final List<PodEntry> pods = new ArrayList<>();
+
+  /** Those with a {@code generateName} and no name. */
+  final List<PodEntry> unnamedPods = new ArrayList<>();
+
+  /** How many pods of each controller have succeeded. */
+  final Map<Owner, Integer> succeeded = new HashMap<>();
+
+  final Map<Ref, Controller> controllers = new LinkedHashMap<>();
+
+  /** The owners of the Jobs that have not ended. */
+  final Set<Owner> runningJobs = new HashSet<>();
+
+  final Map<String, Map<String, String>> namespaces = new TreeMap<>();
+  final List<ClusterObjects.ServiceSelector> services = new ArrayList<>();
+  final List<DisruptionBudget> budgets = new ArrayList<>();
+
+  /** By {@link Storage.Claim#key}. */
+  final Map<String, Storage.Claim> claims = new TreeMap<>();
+
+  final Map<String, Storage.Volume> volumes = new TreeMap<>();
+  final Map<String, Storage.VolumeClass> volumeClasses = new TreeMap<>();
+
+  /** The creation time of each storage class that is marked as the default. */
+  final Map<String, Long> defaultVolumeClasses = new TreeMap<>();
+
+  final Map<String, Integer> priorities = new HashMap<>();
+  final Set<String> defaultPriorities = new HashSet<>();
+  final Map<String, RuntimeRules> runtimes = new HashMap<>();
+
+  /** By namespace, then by name. */
+  final Map<String, Map<String, ContainerLimits>> limitRanges = new HashMap<>();
+
+  /** One ResourceQuota of each namespace that has any. */
+  final Map<String, Ref> quotas = new HashMap<>();
+
+  /** Each PodGroup's {@code minMember}, by {@code namespace/name}. */
+  final Map<String, Integer> gangSizes = new HashMap<>();
+
+  /** What a RuntimeClass adds to its pods. */
+  record RuntimeRules(
+      Map<String, BigDecimal> overhead, Selector nodeSelector, List<Toleration> tolerations) {}
+
+  /** This inventory's entry, else the other's. */
+  <V> @Nullable V find(Function<Inventory, Map<String, V>> table, String name, Inventory other) {
+    V own = table.apply(this).get(name);
+    return own != null ? own : table.apply(other).get(name);
+  }
+}

@@ -1,0 +1,174 @@
+package org.gpusweep.input.kube;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.gpusweep.input.text.Limits;
+import org.gpusweep.input.text.Text;
+import org.gpusweep.input.text.Times;
+import org.gpusweep.input.text.Tree;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.PodTimes;
+import org.gpusweep.model.Suggestions;
+import org.jspecify.annotations.Nullable;
+
+/** The object that is being read, in fabric8's model. It knows the line of each of its parts. */
+final class Item {
+  private final Kind kind;
+  private final Tree tree;
+  private final Warnings warnings;
+  private final IdentityHashMap<Object, Tree> places = new IdentityHashMap<>();
+  private final Ref ref;
+  private Object object = "";
+
+  Item(Kind kind, Tree tree, Warnings warnings) {
+    this.kind = kind;
+    this.tree = tree;
+    this.warnings = warnings;
+    Tree metadata = tree.get("metadata");
+    Tree name = metadata.get("name");
+    String text = name.text("").isEmpty() ? metadata.get("generateName").text("") : name.text();
+    if (text.isBlank()) {
+      throw name.error("a " + kind.word + " needs a name");
+    }
+    String namespace = metadata.get("namespace").text("");
+    if (Math.max(text.length(), namespace.length()) > Limits.MAX_NAME_CHARS) {
+      throw metadata.error(Limits.exceeded(Limits.MAX_NAME_CHARS, "characters in a name"));
+    }
+    ref =
+        new Ref(
+            kind, !kind.isNamespaced() ? "" : namespace.isEmpty() ? "default" : namespace, text);
+  }
+
+  void bound(Object model) {
+    object = model;
+  }
+
+  /** Records where a bean or a map of the model came from. */
+  void note(Object part, Tree from) {
+    places.put(part, from);
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  Tree tree() {
+    return tree;
+  }
+
+  Object object() {
+    return object;
+  }
+
+  Ref ref() {
+    return ref;
+  }
+
+  /** Its name, or its {@code generateName} if it has none. */
+  String name() {
+    return ref.name();
+  }
+
+  boolean hasGeneratedName() {
+    return text(metadata().getName()).isEmpty();
+  }
+
+  String namespace() {
+    return ref.namespace();
+  }
+
+  ObjectMeta metadata() {
+    return requireNonNull(
+        object instanceof PodGroup group ? group.metadata : ((HasMetadata) object).getMetadata());
+  }
+
+  Map<String, String> annotations() {
+    return metadata().getAnnotations();
+  }
+
+  /** Empty for a manifest that no API server has seen. */
+  String uid() {
+    return text(metadata().getUid());
+  }
+
+  void warn(String field, String cause) {
+    warnings.add(ref.toString(), field, cause);
+  }
+
+  /** Where a field of a bean, or a key of a map, stands or would stand. */
+  Tree at(Object part, String field) {
+    return places.getOrDefault(part, tree).get(field);
+  }
+
+  InputException fault(Object part, String cause) {
+    return places.getOrDefault(part, tree).error(cause);
+  }
+
+  InputException fault(Object part, String field, String cause) {
+    return at(part, field).error(cause);
+  }
+
+  <T> T required(Object part, String field, @Nullable T value) {
+    if (value == null || "".equals(value)) {
+      throw fault(part, field, "is missing");
+    }
+    return value;
+  }
+
+  int within(Object part, String field, @Nullable Integer value, int min, int max) {
+    int number = required(part, field, value);
+    if (number < min || number > max) {
+      String range = max == Integer.MAX_VALUE ? "at least " + min : "from " + min + " to " + max;
+      throw fault(part, field, "must be " + range + ", but is " + number);
+    }
+    return number;
+  }
+
+  String oneOf(Object part, String field, @Nullable String value, List<String> words) {
+    String word = required(part, field, value);
+    if (!words.contains(word)) {
+      throw fault(part, field, Suggestions.unknown("value", word, words));
+    }
+    return word;
+  }
+
+  /** Whether a field of two words has the other one than its default. */
+  boolean choice(Object part, String field, @Nullable String value, String usual, String other) {
+    return !text(value).isEmpty() && oneOf(part, field, value, List.of(usual, other)).equals(other);
+  }
+
+  /** A label or annotation that holds a whole number from 0 up. */
+  int whole(Map<String, String> map, String key, int max, int ifAbsent) {
+    if (map.getOrDefault(key, "").isBlank()) {
+      return ifAbsent;
+    }
+    long number = at(map, key).whole();
+    if (number < 0 || number > max) {
+      throw fault(map, key, "must be from 0 to " + max + ", but is " + number);
+    }
+    return (int) number;
+  }
+
+  /** Milliseconds since 1970, or {@link PodTimes#UNKNOWN} if the field is empty. */
+  long time(Object part, String field, @Nullable String value) {
+    String text = text(value).strip();
+    if (text.isEmpty()) {
+      return PodTimes.UNKNOWN;
+    }
+    String cause = Text.quote(text) + " is not a time, such as 2024-05-01T12:00:00Z";
+    return Times.parseMs(text).orElseThrow(() -> fault(part, field, cause));
+  }
+
+  static String text(@Nullable String value) {
+    return value == null ? "" : value;
+  }
+
+  static boolean isSet(@Nullable Boolean flag) {
+    return flag != null && flag;
+  }
+}

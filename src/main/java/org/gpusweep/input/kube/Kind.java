@@ -1,0 +1,100 @@
+package org.gpusweep.input.kube;
+
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.ReplicationController;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.node.v1.RuntimeClass;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClass;
+import io.fabric8.kubernetes.api.model.storage.CSINode;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds that are read, in the order in which a cluster is asked for them. */
+enum Kind {
+  NODE("Node", "v1", "nodes", io.fabric8.kubernetes.api.model.Node.class),
+  POD("Pod", "v1", "pods", io.fabric8.kubernetes.api.model.Pod.class),
+  NAMESPACE("Namespace", "v1", "namespaces", Namespace.class),
+  DEPLOYMENT("Deployment", "apps/v1", "deployments", Deployment.class),
+  REPLICA_SET("ReplicaSet", "apps/v1", "replicasets", ReplicaSet.class),
+  REPLICATION_CONTROLLER(
+      "ReplicationController", "v1", "replicationcontrollers", ReplicationController.class),
+  STATEFUL_SET("StatefulSet", "apps/v1", "statefulsets", StatefulSet.class),
+  DAEMON_SET("DaemonSet", "apps/v1", "daemonsets", DaemonSet.class),
+  JOB("Job", "batch/v1", "jobs", Job.class),
+  CRON_JOB("CronJob", "batch/v1", "cronjobs", CronJob.class),
+  BUDGET("PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", PodDisruptionBudget.class),
+  SERVICE("Service", "v1", "services", Service.class),
+  STORAGE_CLASS("StorageClass", "storage.k8s.io/v1", "storageclasses", StorageClass.class),
+  CLAIM("PersistentVolumeClaim", "v1", "persistentvolumeclaims", PersistentVolumeClaim.class),
+  VOLUME("PersistentVolume", "v1", "persistentvolumes", PersistentVolume.class),
+  CSI_NODE("CSINode", "storage.k8s.io/v1", "csinodes", CSINode.class),
+  PRIORITY_CLASS("PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", PriorityClass.class),
+  RUNTIME_CLASS("RuntimeClass", "node.k8s.io/v1", "runtimeclasses", RuntimeClass.class),
+  LIMIT_RANGE("LimitRange", "v1", "limitranges", LimitRange.class),
+  QUOTA("ResourceQuota", "v1", "resourcequotas", ResourceQuota.class),
+  POD_GROUP("PodGroup", "scheduling.x-k8s.io/v1alpha1", "podgroups", PodGroup.class),
+  VOLCANO_GROUP("PodGroup", "scheduling.volcano.sh/v1beta1", "podgroups", PodGroup.class),
+  KAI_GROUP("PodGroup", "scheduling.run.ai/v2alpha2", "podgroups", PodGroup.class);
+
+  /** The groups that held some of these kinds before, and their present ones. */
+  private static final Map<String, String> FORMER_GROUPS =
+      Map.of("extensions", "apps", "scheduling.sigs.k8s.io", "scheduling.x-k8s.io");
+
+  final String word;
+  final String apiVersion;
+  final String plural;
+  final Class<?> model;
+
+  Kind(String word, String apiVersion, String plural, Class<?> model) {
+    this.word = word;
+    this.apiVersion = apiVersion;
+    this.plural = plural;
+    this.model = model;
+  }
+
+  /**
+   * The kind in any version of its group; null for another group's kind of the same name, such as
+   * Volcano's Job. Without an {@code apiVersion}, the name decides.
+   */
+  static @Nullable Kind of(String word, String apiVersion) {
+    String group = FORMER_GROUPS.getOrDefault(groupOf(apiVersion), groupOf(apiVersion));
+    for (Kind kind : values()) {
+      if (kind.word.equals(word) && (group.isEmpty() || group.equals(groupOf(kind.apiVersion)))) {
+        return kind;
+      }
+    }
+    return null;
+  }
+
+  private static String groupOf(String apiVersion) {
+    return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+  }
+
+  boolean isNamespaced() {
+    return switch (this) {
+      case NODE, NAMESPACE, STORAGE_CLASS, VOLUME, CSI_NODE, PRIORITY_CLASS, RUNTIME_CLASS -> false;
+      default -> true;
+    };
+  }
+
+  boolean isPodGroup() {
+    return model == PodGroup.class;
+  }
+
+  /** Where an API server lists it across all namespaces. */
+  String path() {
+    return (apiVersion.contains("/") ? "apis/" : "api/") + apiVersion + "/" + plural;
+  }
+}

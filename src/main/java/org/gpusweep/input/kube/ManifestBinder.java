@@ -1,0 +1,172 @@
+package org.gpusweep.input.kube;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.gpusweep.input.text.Tree;
+import org.gpusweep.model.Suggestions;
+
+/**
+ * Binds a tree to fabric8's model, keeping only the allowed {@link Fields}. Jackson's own binding
+ * would lose the line of each value, and builds its deserializers for longer than a small cluster
+ * takes to simulate.
+ */
+final class ManifestBinder {
+  private final Map<Class<?>, Bean> beans = new HashMap<>();
+  private final Map<String, Quantity> quantities = new HashMap<>();
+  private final Warnings warnings;
+
+  /**
+   * A class of the model.
+   *
+   * @param known all its fields by their names in a manifest, in the model's order
+   * @param kept those that are bound
+   */
+  private record Bean(
+      Constructor<?> constructor, Set<String> known, Map<String, Field> kept, boolean strict) {}
+
+  ManifestBinder(Warnings warnings) {
+    this.warnings = warnings;
+  }
+
+  Item bind(Tree tree, Kind kind) {
+    Item item = new Item(kind, tree, warnings);
+    item.bound(bean(tree, kind.model, item));
+    return item;
+  }
+
+  private Object value(Tree tree, Type type, Item item) {
+    if (type == String.class) {
+      return tree.text("");
+    }
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      return generic.getRawType() == List.class
+          ? list(tree, arguments[0], item)
+          : map(tree, arguments[1], key -> true, item);
+    }
+    if (type == Quantity.class) {
+      return quantity(tree);
+    }
+    if (type == Boolean.class) {
+      return tree.flag();
+    }
+    if (type == Long.class) {
+      return tree.whole();
+    }
+    if (type == Integer.class) {
+      long number = tree.whole();
+      if (number != (int) number) {
+        throw tree.error(number + " is out of range");
+      }
+      return (int) number;
+    }
+    if (type == IntOrString.class) {
+      String text = tree.text().strip();
+      return text.matches("\\d{1,9}")
+          ? new IntOrString(Integer.valueOf(text))
+          : new IntOrString(text);
+    }
+    return bean(tree, (Class<?>) type, item);
+  }
+
+  private List<Object> list(Tree tree, Type element, Item item) {
+    List<Object> list = new ArrayList<>();
+    for (Tree child : tree.items()) {
+      if (child.isPresent()) {
+        list.add(value(child, element, item));
+      }
+    }
+    return list;
+  }
+
+  private Map<String, Object> map(Tree tree, Type element, Predicate<String> keeps, Item item) {
+    Map<String, Object> map = new TreeMap<>();
+    tree.entries()
+        .forEach(
+            (key, child) -> {
+              if (keeps.test(key)) {
+                map.put(key, value(child, element, item));
+              }
+            });
+    item.note(map, tree);
+    return map;
+  }
+
+  /** A null is zero, as in the API server. */
+  private Quantity quantity(Tree tree) {
+    return quantities.computeIfAbsent(
+        tree.text("0"),
+        text -> {
+          try {
+            Quantities.parse(text);
+            return new Quantity(text.strip(), "");
+          } catch (IllegalArgumentException e) {
+            throw tree.error(String.valueOf(e.getMessage()));
+          }
+        });
+  }
+
+  private Object bean(Tree tree, Class<?> type, Item item) {
+    Bean bean = beans.computeIfAbsent(type, ManifestBinder::describe);
+    try {
+      Object object = bean.constructor().newInstance();
+      for (Map.Entry<String, Tree> entry : tree.entries().entrySet()) {
+        String key = entry.getKey();
+        Tree child = entry.getValue();
+        Field field = bean.kept().get(key);
+        if (field == null) {
+          if (bean.strict() && child.isPresent() && !bean.known().contains(key)) {
+            String path = child.path().replaceAll("\\[\\d+]", "[]");
+            item.warn(path, "ignored: " + Suggestions.unknown("field", key, bean.known()));
+          }
+        } else if (child.isPresent()) {
+          field.set(
+              object,
+              type == ObjectMeta.class && key.equals("annotations")
+                  ? map(child, String.class, Fields::keepsAnnotation, item)
+                  : value(child, field.getGenericType(), item));
+        }
+      }
+      item.note(object, tree);
+      return object;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("cannot bind " + type, e);
+    }
+  }
+
+  private static Bean describe(Class<?> type) {
+    Set<String> known = new LinkedHashSet<>();
+    Map<String, Field> kept = new HashMap<>();
+    for (Field field : type.getDeclaredFields()) {
+      JsonProperty property = field.getAnnotation(JsonProperty.class);
+      if (property != null) {
+        known.add(property.value());
+        if (Fields.keeps(type, property.value())) {
+          field.setAccessible(true);
+          kept.put(property.value(), field);
+        }
+      }
+    }
+    try {
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return new Bean(constructor, known, kept, Fields.isWrittenByPeople(type));
+    } catch (NoSuchMethodException e) {
+      throw new IllegalStateException("cannot bind " + type, e);
+    }
+  }
+}

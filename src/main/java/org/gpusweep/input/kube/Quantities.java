@@ -1,0 +1,73 @@
+package org.gpusweep.input.kube;
+
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.gpusweep.input.text.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Kubernetes' resource quantities, exactly. fabric8's own parser takes text that it does not. */
+final class Quantities {
+  /** Far above any machine, and low enough that sums and scores stay within a long. */
+  static final BigDecimal MAX = BigDecimal.valueOf(1L << 53);
+
+  private static final int MAX_LENGTH = 64;
+  private static final int DECIMALS = 3;
+  private static final Pattern FORM =
+      Pattern.compile(
+          "([+-]?(?:\\d+\\.?\\d*|\\.\\d+))(?:([KMGTPE])i|[eE]([+-]?\\d{1,3})|([numkMGTPE]))?");
+
+  private Quantities() {}
+
+  /**
+   * The amount to three decimals, rounded up as the API server stores it.
+   *
+   * @throws IllegalArgumentException with the cause, if it is no quantity or is negative
+   */
+  static BigDecimal parse(String text) {
+    Matcher parts = FORM.matcher(text.strip());
+    if (text.length() > MAX_LENGTH || !parts.matches()) {
+      throw new IllegalArgumentException(
+          Text.quote(text) + " is not a quantity, such as 2, 500m, 16G or 1.5Gi");
+    }
+    BigDecimal amount = new BigDecimal(parts.group(1));
+    if (parts.group(2) != null) {
+      long unit = 1L << (10 * ("KMGTPE".indexOf(parts.group(2)) + 1));
+      amount = amount.multiply(BigDecimal.valueOf(unit));
+    } else if (parts.group(3) != null) {
+      amount = amount.scaleByPowerOfTen(Integer.parseInt(parts.group(3)));
+    } else if (parts.group(4) != null) {
+      amount = amount.scaleByPowerOfTen(3 * ("num kMGTPE".indexOf(parts.group(4)) - 3));
+    }
+    if (amount.signum() < 0) {
+      throw new IllegalArgumentException(Text.quote(text) + " is negative");
+    }
+    return amount.setScale(DECIMALS, RoundingMode.UP);
+  }
+
+  /** The amounts of a resource list whose quantities a {@link ManifestBinder} has checked. */
+  static Map<String, BigDecimal> of(@Nullable Map<String, Quantity> list) {
+    Map<String, BigDecimal> amounts = new TreeMap<>();
+    if (list != null) {
+      list.forEach((name, quantity) -> amounts.put(name, parse(quantity.getAmount())));
+    }
+    return amounts;
+  }
+
+  /** Rounded up to whole units, as the scheduler counts everything but CPU; 0 if absent. */
+  static long units(@Nullable BigDecimal amount) {
+    return amount == null ? 0 : amount.min(MAX).setScale(0, RoundingMode.UP).longValueExact();
+  }
+
+  static long milli(@Nullable BigDecimal amount) {
+    return amount == null ? 0 : units(amount.movePointRight(3));
+  }
+
+  static boolean isWhole(BigDecimal amount) {
+    return amount.stripTrailingZeros().scale() <= 0;
+  }
+}

@@ -1,5 +1,0 @@
-/** The built-in score plugins, one class each, and the registry that finds them by name. */
-@Internal
-package org.gpusweep.policies;
-
-import org.gpusweep.model.Internal;

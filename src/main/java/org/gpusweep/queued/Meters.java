@@ -1,4 +1,0 @@
-package org.gpusweep.queued;
-
-/** Everything that takes notes during a run. */
-record Meters(Gauges gauges, WaitStatistics waits, AgentLoad agent, Unplaced unplaced) {}

@@ -1,5 +1,0 @@
-/** One run from the inside: its random stream, its pods in order, the cluster as it changes. */
-@Internal
-package org.gpusweep.replay;
-
-import org.gpusweep.model.Internal;

@@ -1,8 +1,0 @@
-/**
- * A result folder as one HTML page. The tables are streamed into a bounded JSON document, which the
- * page's scripts draw with ECharts.
- */
-@Internal
-package org.gpusweep.report;
-
-import org.gpusweep.model.Internal;

@@ -1,5 +1,0 @@
-/** The scheduling cycle, its score cache and the tie-break. It knows no concrete plugin. */
-@Internal
-package org.gpusweep.scheduler;
-
-import org.gpusweep.model.Internal;

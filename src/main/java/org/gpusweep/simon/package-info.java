@@ -1,5 +1,0 @@
-/** The files of simon, the FGD paper's simulator: its two configuration files and its snapshots. */
-@Internal
-package org.gpusweep.simon;
-
-import org.gpusweep.model.Internal;

@@ -1,5 +1,0 @@
-/** Settings in, result out. A simulator is single-threaded and shares nothing mutable. */
-@Internal
-package org.gpusweep.simulation;
-
-import org.gpusweep.model.Internal;

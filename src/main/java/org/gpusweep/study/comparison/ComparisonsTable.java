@@ -1,0 +1,94 @@
+package org.gpusweep.study.comparison;
+
+import static org.gpusweep.study.results.Column.number;
+import static org.gpusweep.study.results.Column.text;
+import static org.gpusweep.study.results.Column.whole;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.gpusweep.study.results.Column;
+import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.ResultFolder;
+import org.gpusweep.study.results.Tables;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code comparisons} table: a row for each policy in each setting. */
+public final class ComparisonsTable {
+  private record Entry(Setting setting, Standing standing) {
+    Difference difference() {
+      return standing.fromBaseline();
+    }
+
+    @Nullable Estimate amountIf(Metric metric) {
+      return setting.metric() == metric ? difference().amount() : null;
+    }
+  }
+
+  private ComparisonsTable() {}
+
+  /** Replaces the folder's table. */
+  public static void write(ResultFolder folder, Standings standings) {
+    List<Column<Entry>> columns = new ArrayList<>();
+    for (Manifest.Key key : folder.manifest().keys()) {
+      int position = standings.columns().indexOf(key.name());
+      if (position >= 0) {
+        columns.add(
+            new Column<>(
+                key.name(), key.type(), row -> row.setting().values().get(position), "", false));
+      } else if (key.name().equals("policy")) {
+        columns.add(text("policy", row -> row.standing().policy(), ""));
+      }
+    }
+    columns.addAll(ownColumns(standings.baseline()));
+    folder.replaceTable(Tables.COMPARISONS, columns, () -> entries(standings));
+  }
+
+  /** The baseline of the folder's table; null if it has none. */
+  public static @Nullable String baselineOf(ResultFolder folder) {
+    String[] found = new String[1];
+    folder.scan(Tables.COMPARISONS, List.of("baseline"), row -> found[0] = row.text("baseline"));
+    return found[0];
+  }
+
+  /** The keys that make a setting. A swept weight or option is part of the policy instead. */
+  static List<Manifest.Key> settingKeys(ResultFolder folder) {
+    return folder.manifest().keys().stream()
+        .filter(key -> !key.ofPolicy() && !List.of("policy", Manifest.SEED).contains(key.name()))
+        .toList();
+  }
+
+  private static Iterator<Entry> entries(Standings standings) {
+    return standings.settings().stream()
+        .flatMap(s -> standings.ranking(s).standings().stream().map(one -> new Entry(s, one)))
+        .iterator();
+  }
+
+  private static List<Column<Entry>> ownColumns(String baseline) {
+    List<Column<Entry>> columns = new ArrayList<>();
+    columns.add(text("metric", row -> row.setting().metric().column(), "What is compared."));
+    columns.add(whole("rank", row -> rank(row.standing()), "From 1, shared by equals."));
+    columns.add(whole("seeds", row -> row.standing().runs().count(), "Runs that succeeded."));
+    columns.add(whole("seeds_failed", row -> row.standing().runs().failed(), "Runs that failed."));
+    columns.add(text("baseline", row -> baseline, "The policy that it is compared with."));
+    columns.add(whole("seeds_paired", row -> row.difference().pairs(), "Seeds that both have."));
+    columns.add(text("verdict", row -> row.difference().verdict().words(), "What they show."));
+    addEstimate(columns, "pct", row -> row.amountIf(Metric.ALLOCATED));
+    addEstimate(columns, "gpus", row -> row.difference().gpus());
+    addEstimate(columns, "pods", row -> row.amountIf(Metric.PLACED));
+    addEstimate(columns, "s", row -> row.amountIf(Metric.WAIT));
+    return columns;
+  }
+
+  private static @Nullable Integer rank(Standing standing) {
+    return standing.rank() == 0 ? null : standing.rank();
+  }
+
+  private static void addEstimate(
+      List<Column<Entry>> columns, String unit, Column.Source<Entry, Estimate> estimate) {
+    String name = "difference_" + unit;
+    columns.add(number(name, Estimate::mean, "Policy minus baseline.").from(estimate));
+    columns.add(number(name + "_low", Estimate::low, "Its 95% interval.").from(estimate));
+    columns.add(number(name + "_high", Estimate::high, "Its 95% interval.").from(estimate));
+  }
+}

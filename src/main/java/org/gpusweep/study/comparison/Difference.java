@@ -1,0 +1,54 @@
+package org.gpusweep.study.comparison;
+
+import java.util.Arrays;
+import org.apache.commons.math3.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One policy's result minus another's, over the seeds on which both have one.
+ *
+ * @param amount in the metric's own unit; null without a shared seed
+ * @param gpus the same in GPUs; null unless the metric is allocation
+ */
+public record Difference(
+    int pairs, @Nullable Estimate amount, @Nullable Estimate gpus, Verdict verdict) {
+
+  static final Difference NONE = new Difference(0, null, null, Verdict.NO_SHARED_SEED);
+
+  static Difference between(
+      SeedFigures policy, SeedFigures other, Metric metric, Intervals intervals) {
+    double[] differences = policy.minus(other, metric.figure());
+    if (differences.length == 0) {
+      return NONE;
+    }
+    Estimate amount = intervals.of(differences);
+    Estimate gpus = null;
+    if (metric == Metric.ALLOCATED) {
+      double[] milli = policy.minus(other, Figure.ALLOCATED_MILLI);
+      gpus = intervals.of(Arrays.stream(milli).map(value -> value / 1000).toArray());
+    }
+    double unstarted =
+        metric == Metric.WAIT ? StatUtils.sum(policy.minus(other, Figure.PODS_UNPLACED)) : 0;
+    Verdict byStarts = unstarted > 0 ? Verdict.STARTS_FEWER : Verdict.STARTS_MORE;
+    return new Difference(
+        differences.length, amount, gpus, unstarted == 0 ? judge(amount, metric) : byStarts);
+  }
+
+  /** The baseline's difference from itself, named as such. */
+  Difference asBaseline() {
+    return new Difference(pairs, amount, gpus, Verdict.BASELINE);
+  }
+
+  private static Verdict judge(Estimate amount, Metric metric) {
+    if (!amount.hasInterval()) {
+      return Verdict.ONE_SEED;
+    }
+    if (amount.mean() == 0 && amount.margin() == 0) {
+      return Verdict.SAME;
+    }
+    if (amount.low() <= 0 && amount.high() >= 0) {
+      return Verdict.UNCLEAR;
+    }
+    return amount.mean() * metric.direction() > 0 ? Verdict.BETTER : Verdict.WORSE;
+  }
+}

@@ -1,0 +1,213 @@
+package org.gpusweep.study.comparison;
+
+import static org.gpusweep.study.comparison.Numbers.count;
+import static org.gpusweep.study.comparison.Numbers.fixed;
+import static org.gpusweep.study.comparison.Numbers.signed;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Words rankings as tables. Each takes a limit on its rows, and says what it leaves out. */
+public final class RankedTables {
+  private static final String MORE = " The comparisons table has them all.";
+
+  private static final Set<Figure> DULL_AT_ZERO =
+      Set.of(Figure.PODS_UNPLACED, Figure.ALLOCATED_MEAN_PCT);
+
+  private final Standings standings;
+  private final String plusMinus;
+
+  private record Row(Setting setting, Standing standing) {}
+
+  private record Column<T>(String heading, Function<T, String> cell) {}
+
+  /** The sign between a mean and its margin is given, since not every terminal can show it. */
+  public RankedTables(Standings standings, String plusMinus) {
+    this.standings = standings;
+    this.plusMinus = plusMinus;
+  }
+
+  /** A row for each policy in each of these settings, which share a metric. */
+  public TextRows of(List<Setting> settings, int maxRows) {
+    Metric metric = settings.get(0).metric();
+    List<Row> rows = new ArrayList<>();
+    boolean seedsDiffer = false;
+    int left = 0;
+    for (Setting setting : settings) {
+      Ranking ranking = standings.ranking(setting);
+      seedsDiffer |= ranking.seedsDiffer();
+      for (Standing standing : ranking.standings()) {
+        if (rows.size() < maxRows) {
+          rows.add(new Row(setting, standing));
+        } else {
+          left++;
+        }
+      }
+    }
+    List<Column<Row>> columns = new ArrayList<>();
+    if (settings.size() > 1 || standings.policies().size() == 1) {
+      addAxes(columns, Row::setting);
+    }
+    if (standings.policies().size() > 1) {
+      columns.add(new Column<>("rank", row -> rank(row.standing())));
+    }
+    if (standings.policies().size() > 1 || standings.axes().isEmpty()) {
+      columns.add(new Column<>("policy", row -> row.standing().policy()));
+    }
+    addFigures(columns, rows, metric);
+    List<String> notes = new ArrayList<>();
+    if (standings.policies().size() > 1) {
+      addDifferences(columns, metric);
+      notes.add(differenceNote(rows));
+    }
+    if (seedsDiffer) {
+      notes.add(
+          "Not every policy has every seed. Means are over a policy's own seeds; ranks and"
+              + " differences use shared seeds.");
+    }
+    if (left > 0) {
+      notes.add("Left out: " + count(left, "more row") + "." + MORE);
+    }
+    return table(columns, rows, notes);
+  }
+
+  /** A row for each of these settings, which share a metric, with its first policy and its lead. */
+  public TextRows leaders(List<Setting> settings, int maxRows) {
+    Metric metric = settings.get(0).metric();
+    List<Ranking> rows = settings.stream().limit(maxRows).map(standings::ranking).toList();
+    List<Column<Ranking>> columns = new ArrayList<>();
+    addAxes(columns, Ranking::setting);
+    int decimals = metric.figure().decimals();
+    columns.add(new Column<>("first", row -> row.first().rank() == 0 ? "" : row.first().policy()));
+    columns.add(
+        new Column<>(metric.figure().heading(), row -> fixed(row.first().mean(), decimals)));
+    columns.add(new Column<>("closest rival", ofLead(lead -> lead.rival().policy())));
+    columns.add(
+        new Column<>(
+            "lead, " + metric.differenceUnit(),
+            ofLead(lead -> estimate(lead.difference().amount(), decimals))));
+    columns.add(new Column<>("verdict", ofLead(lead -> lead.difference().verdict().words())));
+    int left = settings.size() - rows.size();
+    return table(
+        columns,
+        rows,
+        left == 0 ? List.of() : List.of("Left out: " + count(left, "more setting") + "." + MORE));
+  }
+
+  private static Function<Ranking, String> ofLead(Function<Ranking.Lead, String> cell) {
+    return row -> row.lead() == null ? "" : cell.apply(row.lead());
+  }
+
+  /** A row for each policy, with its record over the settings that this metric judges. */
+  public TextRows overview(Metric metric, int maxRows) {
+    Tally tally = standings.tally(metric);
+    List<Column<Tally.Entry>> columns = new ArrayList<>();
+    columns.add(
+        new Column<>(
+            "policy",
+            entry ->
+                entry.policy + (entry.policy.equals(standings.baseline()) ? " (baseline)" : "")));
+    columns.add(new Column<>("first in", entry -> Integer.toString(entry.first)));
+    columns.add(against("better in", entry -> Integer.toString(entry.count(Verdict.BETTER))));
+    columns.add(against("worse in", entry -> Integer.toString(entry.count(Verdict.WORSE))));
+    columns.add(
+        against(
+            "difference, " + metric.differenceUnit(),
+            entry -> Finding.range(entry.differences, metric.figure().decimals())));
+    if (metric == Metric.ALLOCATED) {
+      columns.add(against("in GPUs", entry -> Finding.range(entry.gpus, 1)));
+    }
+    List<Tally.Entry> best = tally.best();
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "Over %s, judged by %s. Better and worse count the clear differences from %s."
+            .formatted(count(tally.settings(), "setting"), metric.column(), standings.baseline()));
+    if (best.size() > maxRows) {
+      notes.add("Left out: " + count(best.size() - maxRows, "more policy") + "." + MORE);
+    }
+    return table(columns, best.stream().limit(maxRows).toList(), notes);
+  }
+
+  private Column<Tally.Entry> against(String heading, Function<Tally.Entry, String> cell) {
+    return new Column<>(
+        heading, entry -> entry.policy.equals(standings.baseline()) ? "" : cell.apply(entry));
+  }
+
+  private <T> void addAxes(List<Column<T>> columns, Function<T, Setting> setting) {
+    for (int axis : standings.axes()) {
+      columns.add(
+          new Column<>(
+              standings.columns().get(axis),
+              row -> Setting.text(setting.apply(row).values().get(axis))));
+    }
+  }
+
+  /** The metric's figures, but for those that would tell nothing. */
+  private static void addFigures(List<Column<Row>> columns, List<Row> rows, Metric metric) {
+    columns.add(new Column<>("seeds", row -> Integer.toString(row.standing().runs().count())));
+    if (rows.stream().anyMatch(row -> row.standing().runs().failed() > 0)) {
+      columns.add(new Column<>("failed", row -> Integer.toString(row.standing().runs().failed())));
+    }
+    for (Figure figure : metric.shown()) {
+      boolean telling =
+          rows.stream()
+              .mapToDouble(row -> row.standing().runs().mean(figure))
+              .anyMatch(mean -> DULL_AT_ZERO.contains(figure) ? mean > 0 : !Double.isNaN(mean));
+      if (telling) {
+        columns.add(
+            new Column<>(
+                figure.heading(),
+                row -> fixed(row.standing().runs().mean(figure), figure.decimals())));
+      }
+    }
+  }
+
+  private void addDifferences(List<Column<Row>> columns, Metric metric) {
+    int decimals = metric.figure().decimals();
+    columns.add(difference(metric.differenceUnit(), found -> estimate(found.amount(), decimals)));
+    if (metric == Metric.ALLOCATED) {
+      columns.add(difference("GPUs", found -> estimate(found.gpus(), 1)));
+    }
+    columns.add(new Column<>("verdict", row -> row.standing().fromBaseline().verdict().words()));
+  }
+
+  private static Column<Row> difference(String unit, Function<Difference, String> cell) {
+    return new Column<>(
+        "diff. " + unit,
+        row -> {
+          Difference found = row.standing().fromBaseline();
+          return found.verdict() == Verdict.BASELINE ? "" : cell.apply(found);
+        });
+  }
+
+  private String differenceNote(List<Row> rows) {
+    boolean intervals = rows.stream().anyMatch(row -> row.standing().fromBaseline().pairs() > 1);
+    return "Differences are from "
+        + standings.baseline()
+        + (intervals
+            ? ", seed by seed, " + plusMinus + " their 95% interval."
+            : ". An interval needs two seeds or more.");
+  }
+
+  private String estimate(@Nullable Estimate estimate, int decimals) {
+    if (estimate == null) {
+      return "";
+    }
+    String margin = " " + plusMinus + " " + fixed(estimate.margin(), decimals);
+    return signed(estimate.mean(), decimals) + (estimate.hasInterval() ? margin : "");
+  }
+
+  private static String rank(Standing standing) {
+    return standing.rank() == 0 ? "" : Integer.toString(standing.rank());
+  }
+
+  private static <T> TextRows table(List<Column<T>> columns, List<T> rows, List<String> notes) {
+    return new TextRows(
+        columns.stream().map(Column::heading).toList(),
+        rows.stream().map(row -> columns.stream().map(c -> c.cell().apply(row)).toList()).toList(),
+        notes);
+  }
+}

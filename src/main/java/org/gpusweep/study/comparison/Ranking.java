@@ -1,0 +1,120 @@
+package org.gpusweep.study.comparison;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.apache.commons.math3.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The policies of one setting, best first, and those without a result last.
+ *
+ * @param lead null unless two policies have a result
+ */
+public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead lead) {
+  /** Means closer than this differ only by the order of a sum. */
+  private static final double RESOLUTION = 1e-9;
+
+  /**
+   * How far the first policy is ahead.
+   *
+   * @param rival the best policy that it does not clearly beat, or else the runner-up
+   */
+  public record Lead(Standing rival, Difference difference) {}
+
+  static Ranking of(
+      Setting setting,
+      SortedMap<String, SeedFigures> policies,
+      String baseline,
+      Intervals intervals) {
+    Metric metric = setting.metric();
+    SeedFigures fullest =
+        Collections.max(policies.values(), Comparator.comparingInt(SeedFigures::count));
+    List<Map.Entry<String, double[]>> order = new ArrayList<>();
+    policies.forEach((name, runs) -> order.add(Map.entry(name, costs(runs, fullest, metric))));
+    order.sort(Map.Entry.comparingByValue(Arrays::compare));
+
+    SeedFigures base = policies.get(baseline);
+    List<Standing> standings = new ArrayList<>();
+    int rank = 1;
+    for (int i = 0; i < order.size(); i++) {
+      String name = order.get(i).getKey();
+      SeedFigures runs = policies.getOrDefault(name, fullest);
+      if (i > 0 && !Arrays.equals(order.get(i).getValue(), order.get(i - 1).getValue())) {
+        rank = i + 1;
+      }
+      Difference difference =
+          base == null ? Difference.NONE : Difference.between(runs, base, metric, intervals);
+      standings.add(
+          new Standing(
+              name,
+              hasResult(runs, metric) ? rank : 0,
+              runs,
+              metric,
+              name.equals(baseline) ? difference.asBaseline() : difference));
+    }
+    return new Ranking(setting, standings, lead(standings, metric, intervals));
+  }
+
+  public Metric metric() {
+    return setting.metric();
+  }
+
+  public Standing first() {
+    return standings.get(0);
+  }
+
+  /** Whether some policy lacks a seed that another has. */
+  boolean seedsDiffer() {
+    long[] seeds = first().seeds().toArray();
+    return standings.stream().anyMatch(other -> !Arrays.equals(seeds, other.seeds().toArray()));
+  }
+
+  private static boolean hasResult(SeedFigures runs, Metric metric) {
+    return !Double.isNaN(runs.mean(metric.figure()));
+  }
+
+  /**
+   * What a policy is sorted by, least first. Each figure is taken against the policy with the most
+   * seeds, on the seeds that they share. That orders complete results as their means do, and gives
+   * nothing to a policy whose hard seeds failed.
+   */
+  private static double[] costs(SeedFigures runs, SeedFigures fullest, Metric metric) {
+    if (!hasResult(runs, metric)) {
+      return new double[] {Double.POSITIVE_INFINITY};
+    }
+    return metric.rankedBy().stream()
+        .mapToDouble(
+            figure -> {
+              double[] paired = runs.minus(fullest, figure);
+              double excess =
+                  paired.length > 0
+                      ? StatUtils.mean(paired)
+                      : runs.mean(figure) - fullest.mean(figure);
+              double cost = figure == metric.figure() ? -metric.direction() * excess : excess;
+              return Math.rint(cost / RESOLUTION) + 0.0; // Adding 0 turns -0 into 0.
+            })
+        .toArray();
+  }
+
+  private static @Nullable Lead lead(List<Standing> standings, Metric metric, Intervals intervals) {
+    Lead overRunnerUp = null;
+    for (Standing rival : standings.subList(1, standings.size())) {
+      if (rival.rank() == 0) {
+        break;
+      }
+      Lead lead =
+          new Lead(
+              rival, Difference.between(standings.get(0).runs(), rival.runs(), metric, intervals));
+      if (lead.difference().verdict() != Verdict.BETTER) {
+        return lead;
+      }
+      overRunnerUp = overRunnerUp == null ? lead : overRunnerUp;
+    }
+    return overRunnerUp;
+  }
+}

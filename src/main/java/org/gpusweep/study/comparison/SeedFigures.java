@@ -1,0 +1,80 @@
+package org.gpusweep.study.comparison;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+
+/** The runs of one policy in one setting. Sums go in order of seed, whatever the files' order. */
+final class SeedFigures {
+  private final List<Run> runs = new ArrayList<>(1);
+  private boolean sorted = true;
+  private int failed;
+
+  /** A run's figures by index, NaN where it has none. */
+  private static final class Run {
+    final long seed;
+    final double[] figures;
+
+    Run(long seed, double[] figures) {
+      this.seed = seed;
+      this.figures = figures;
+    }
+  }
+
+  void add(long seed, double[] figures) {
+    runs.add(new Run(seed, figures));
+    sorted = false;
+  }
+
+  void addFailure() {
+    failed++;
+  }
+
+  /** The runs that succeeded. */
+  int count() {
+    return runs.size();
+  }
+
+  int failed() {
+    return failed;
+  }
+
+  LongStream seeds() {
+    return inOrder().stream().mapToLong(run -> run.seed);
+  }
+
+  /** Over the runs that have the figure; NaN if none has. */
+  double mean(Figure figure) {
+    return inOrder().stream()
+        .mapToDouble(run -> run.figures[figure.index()])
+        .filter(value -> !Double.isNaN(value))
+        .average()
+        .orElse(Double.NaN);
+  }
+
+  /** This figure minus the other's, for each seed on which both have it. */
+  double[] minus(SeedFigures other, Figure figure) {
+    List<Run> theirs = other.inOrder();
+    DoubleStream.Builder differences = DoubleStream.builder();
+    int next = 0;
+    for (Run run : inOrder()) {
+      while (next < theirs.size() && theirs.get(next).seed < run.seed) {
+        next++;
+      }
+      if (next < theirs.size() && theirs.get(next).seed == run.seed) {
+        differences.add(run.figures[figure.index()] - theirs.get(next).figures[figure.index()]);
+      }
+    }
+    return differences.build().filter(value -> !Double.isNaN(value)).toArray();
+  }
+
+  private List<Run> inOrder() {
+    if (!sorted) {
+      runs.sort(Comparator.comparingLong(run -> run.seed));
+      sorted = true;
+    }
+    return runs;
+  }
+}

@@ -1,0 +1,216 @@
+package org.gpusweep.study.comparison;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.Suggestions;
+import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.ResultFolder;
+import org.gpusweep.study.results.Row;
+import org.gpusweep.study.results.Tables;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The policies of a result folder, ranked in each setting. It holds a few numbers for each run, and
+ * works a ranking out when it is asked for.
+ */
+public final class Standings {
+  /** What users are most likely to run today, the likeliest first. */
+  private static final List<String> USUAL_BASELINES = List.of("kube-default", "best-fit");
+
+  private final List<String> columns;
+  private final Map<Setting, SortedMap<String, SeedFigures>> runs = new HashMap<>();
+  private final Map<Metric, Tally> tallies = new EnumMap<>(Metric.class);
+  private final Intervals intervals = new Intervals();
+  private final List<Setting> settings;
+  private final List<Integer> axes;
+  private final List<String> policies;
+  private final String baseline;
+
+  private Standings(ResultFolder folder, @Nullable String wanted) {
+    columns = ComparisonsTable.settingKeys(folder).stream().map(Manifest.Key::name).toList();
+    Map<Object, Object> known = new HashMap<>();
+    UnaryOperator<Object> shared = value -> known.computeIfAbsent(value, first -> first);
+    Set<String> present = new TreeSet<>();
+    Set<String> succeeded = new TreeSet<>();
+    List<String> asked = new ArrayList<>(settingColumns());
+    asked.addAll(List.of("policy", Manifest.SEED, "status"));
+    Stream.of(Figure.values()).forEach(figure -> asked.add(figure.column()));
+    folder.scan(
+        Tables.RUNS,
+        asked,
+        row -> {
+          String policy = (String) shared.apply(row.text("policy"));
+          present.add(policy);
+          if (add(row, settingOf(row, shared), policy)) {
+            succeeded.add(policy);
+          }
+        });
+    settings = runs.keySet().stream().sorted(Setting::compare).toList();
+    axes = IntStream.range(0, columns.size()).filter(this::varies).boxed().toList();
+    Set<String> ordered = new LinkedHashSet<>(folder.manifest().policies());
+    ordered.retainAll(present);
+    ordered.addAll(present);
+    policies = List.copyOf(ordered);
+    if (wanted != null) {
+      checkBaseline(wanted, policies);
+    }
+    baseline = wanted != null ? wanted : usualBaseline(policies, succeeded);
+  }
+
+  /**
+   * Reads the folder's {@code runs}.
+   *
+   * @param baseline null for the usual one
+   */
+  public static Standings read(ResultFolder folder, @Nullable String baseline) {
+    return new Standings(folder, baseline);
+  }
+
+  /** Refuses a baseline that is not one of these policies. */
+  public static void checkBaseline(String baseline, List<String> policies) {
+    if (!policies.contains(baseline)) {
+      throw new InputException(
+          "--baseline must be one of the policies run: "
+              + Suggestions.unknown("policy", baseline, policies));
+    }
+  }
+
+  private static String usualBaseline(List<String> policies, Set<String> succeeded) {
+    return Stream.concat(USUAL_BASELINES.stream(), policies.stream())
+        .filter(succeeded::contains)
+        .findFirst()
+        .orElse(policies.isEmpty() ? "" : policies.get(0));
+  }
+
+  /** Whether the run succeeded. */
+  private boolean add(Row row, Setting setting, String policy) {
+    SeedFigures seeds =
+        runs.computeIfAbsent(setting, first -> new TreeMap<>())
+            .computeIfAbsent(policy, first -> new SeedFigures());
+    if (!row.text("status").equals("ok")) {
+      seeds.addFailure();
+      return false;
+    }
+    Figure[] all = Figure.values();
+    double[] figures = new double[setting.metric().figureCount()];
+    Arrays.setAll(figures, i -> row.number(all[i].column()));
+    seeds.add(row.whole(Manifest.SEED), figures);
+    return true;
+  }
+
+  private boolean varies(int column) {
+    return settings.stream()
+        .anyMatch(
+            s -> !Objects.equals(s.values().get(column), settings.get(0).values().get(column)));
+  }
+
+  /** The columns that {@link #settingOf} needs. */
+  public List<String> settingColumns() {
+    return Stream.concat(columns.stream(), Stream.of("replay")).toList();
+  }
+
+  /** The setting of a row of {@code runs}. */
+  public Setting settingOf(Row row) {
+    return settingOf(row, UnaryOperator.identity());
+  }
+
+  private Setting settingOf(Row row, UnaryOperator<Object> shared) {
+    @Nullable Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
+      Object value = row.get(columns.get(i));
+      values[i] = value == null ? null : shared.apply(value);
+    }
+    return new Setting(Arrays.asList(values), Metric.ofReplay(row.text("replay")));
+  }
+
+  /** The names of a setting's values. */
+  public List<String> columns() {
+    return columns;
+  }
+
+  /** The positions of the columns in which settings differ. */
+  public List<Integer> axes() {
+    return axes;
+  }
+
+  /** By metric, and then by their values. */
+  public List<Setting> settings() {
+    return settings;
+  }
+
+  public List<Setting> settings(Metric metric) {
+    return settings.stream().filter(setting -> setting.metric() == metric).toList();
+  }
+
+  /** By their first policy's flaws and then its mean, the best first. */
+  public List<Setting> bestSettings(Metric metric) {
+    return settings(metric).stream()
+        .map(setting -> Map.entry(setting, cost(ranking(setting).first(), metric)))
+        .sorted(Map.Entry.comparingByValue(Arrays::compare))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private static double[] cost(Standing standing, Metric metric) {
+    return DoubleStream.concat(
+            DoubleStream.of(standing.flaws()),
+            DoubleStream.of(-metric.direction() * standing.mean()))
+        .toArray();
+  }
+
+  /** The metrics that some setting is judged by. */
+  public List<Metric> metrics() {
+    return settings.stream().map(Setting::metric).distinct().toList();
+  }
+
+  /** In the order in which jobs named them. */
+  public List<String> policies() {
+    return policies;
+  }
+
+  /** At most so many, those that rank first most often under this metric at the front. */
+  public List<String> bestPolicies(Metric metric, int most) {
+    return tally(metric).best().stream().limit(most).map(entry -> entry.policy).toList();
+  }
+
+  /** Empty only in a folder without runs. */
+  public String baseline() {
+    return baseline;
+  }
+
+  public Ranking ranking(Setting setting) {
+    return Ranking.of(setting, Objects.requireNonNull(runs.get(setting)), baseline, intervals);
+  }
+
+  /** What sets this setting apart, such as {@code workload=a, inflation=1.3}. */
+  public String label(Setting setting) {
+    return axes.stream()
+        .map(axis -> columns.get(axis) + "=" + Setting.text(setting.values().get(axis)))
+        .collect(Collectors.joining(", "));
+  }
+
+  Tally tally(Metric metric) {
+    if (!tallies.containsKey(metric)) {
+      Tally tally = new Tally(metric);
+      settings(metric).forEach(setting -> tally.add(ranking(setting)));
+      tallies.put(metric, tally);
+    }
+    return tallies.get(metric);
+  }
+}

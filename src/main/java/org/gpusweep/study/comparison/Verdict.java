@@ -1,0 +1,28 @@
+package org.gpusweep.study.comparison;
+
+/** What a paired difference shows. The words are stored in {@code comparisons}. */
+public enum Verdict {
+  BETTER("better"),
+  WORSE("worse"),
+  /** The interval holds zero. */
+  UNCLEAR("no clear difference"),
+  /** Equal on every shared seed, of two or more. */
+  SAME("no difference"),
+  ONE_SEED("one seed"),
+  NO_SHARED_SEED("no shared seed"),
+  /** A wait covers only pods that started, so here the waits are of different pods. */
+  STARTS_MORE("starts more pods"),
+  STARTS_FEWER("starts fewer pods"),
+  /** The policy is the one that the others are compared with. */
+  BASELINE("baseline");
+
+  private final String words;
+
+  Verdict(String words) {
+    this.words = words;
+  }
+
+  public String words() {
+    return words;
+  }
+}

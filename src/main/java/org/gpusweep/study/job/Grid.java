@@ -1,0 +1,176 @@
+package org.gpusweep.study.job;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.gpusweep.engine.simulation.Keep;
+
+/**
+ * The runs of a checked job: the product of its axes, with seeds innermost. It holds each input
+ * once and makes a run only when asked, so it is as cheap to send for a million runs as for one.
+ */
+public final class Grid implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  static final int MAX_RUNS = 10_000_000;
+  static final int MAX_SETTINGS = 1_000_000;
+
+  private static final List<Key<?>> ALWAYS_COLUMNS =
+      List.of(
+          CoreKeys.CLUSTER, CoreKeys.WORKLOAD, CoreKeys.POLICY, CoreKeys.INFLATION, CoreKeys.SEED);
+
+  private final List<Axis> axes;
+  private final Seeds seeds;
+  private final List<Keep> keep;
+  private final List<Definition> definitions;
+  private final List<String> warnings;
+  private final Map<String, List<String>> settingValues = new LinkedHashMap<>();
+  private final List<Column> columns = new ArrayList<>();
+
+  /** What a column holds: String, Long, Double or Boolean. */
+  public enum Kind {
+    TEXT,
+    WHOLE,
+    NUMBER,
+    FLAG
+  }
+
+  /**
+   * A column that tells runs apart.
+   *
+   * @param ofPolicy whether it is a swept weight, option or device. The policy's name tells those
+   *     runs apart already, so they are compared with other policies, not set apart from them.
+   */
+  public record Column(String name, Kind kind, boolean ofPolicy) implements Serializable {}
+
+  /** What a name in a column stands for. Results that give one name two digests must not mix. */
+  public record Definition(String column, String name, String digest) implements Serializable {}
+
+  Grid(
+      List<Axis> axes,
+      Seeds seeds,
+      List<Keep> keep,
+      List<Definition> definitions,
+      List<String> warnings) {
+    this.axes = List.copyOf(axes);
+    this.seeds = seeds;
+    this.keep = List.copyOf(keep);
+    this.definitions = List.copyOf(definitions);
+    this.warnings = List.copyOf(warnings);
+    ALWAYS_COLUMNS.forEach(key -> columns.add(columnOf(key)));
+    Map<String, Set<String>> changes = Points.changes(axes);
+    for (Axis axis : axes) {
+      for (Key<?> key : axis.keys()) {
+        Set<String> values = Objects.requireNonNull(changes.get(key.name()));
+        if (key.isDerived() && !axis.varies(key)) {
+          // Whether the one value is the default depends on the run, so it is kept as it is.
+          if (values.size() > 1) {
+            values.remove("");
+          }
+          values.add(new Values(Points.get(axes, 0)).canonical(key));
+        }
+        if (!values.equals(Set.of(""))) {
+          settingValues.put(key.column(), List.copyOf(values));
+        }
+        boolean swept = axis.listed().contains(key.name()) || axis.varies(key);
+        if (swept && !ALWAYS_COLUMNS.contains(key)) {
+          columns.add(columnOf(key));
+        }
+      }
+    }
+    Set<Column> ofPolicies = new LinkedHashSet<>();
+    Axis.policies(axes).forEach(policy -> ofPolicies.addAll(policy.columns()));
+    columns.addAll(ofPolicies);
+  }
+
+  private static Column columnOf(Key<?> key) {
+    return new Column(key.column(), key.type().kind(), false);
+  }
+
+  static String tooMany(String subject, int limit, String things) {
+    return String.format(
+        Locale.ROOT, "%s more than %,d %s, which is the limit", subject, limit, things);
+  }
+
+  /** The number of runs. */
+  public int size() {
+    return (int) Points.count(axes) * seeds.count();
+  }
+
+  /** Runs {@code k * seedCount()} up to the next multiple differ in their seeds alone. */
+  public int seedCount() {
+    return seeds.count();
+  }
+
+  public GridRun run(int index) {
+    Objects.checkIndex(index, size());
+    Map<String, Object> values = new HashMap<>(Points.get(axes, index / seeds.count()));
+    values.put(CoreKeys.SEED.name(), seeds.get(index % seeds.count()));
+    return new GridRun(new Values(values));
+  }
+
+  /** {@code cluster, workload, policy, inflation, seed}, and then any other axis. */
+  public List<Column> columns() {
+    return List.copyOf(columns);
+  }
+
+  public Set<Keep> keep() {
+    return Collections.unmodifiableSet(new LinkedHashSet<>(keep));
+  }
+
+  /** In the order of the job. */
+  public List<String> policyNames() {
+    return Axis.policies(axes).stream().map(named -> named.policy().name()).toList();
+  }
+
+  /** The settings that have several values, each with its count. Their product is the size. */
+  public Map<String, Integer> axisSizes() {
+    Map<String, Integer> sizes = new LinkedHashMap<>();
+    axes.forEach(axis -> sizes.putAll(axis.sizes()));
+    sizes.put(CoreKeys.SEED.name(), seeds.count());
+    sizes.values().removeIf(size -> size == 1);
+    return sizes;
+  }
+
+  /**
+   * The canonical values of each setting, by column name, with "" for the default. A setting that
+   * has its default in every run is left out, as are {@code seed} and {@code keep}. But where the
+   * default follows from other settings, a value that the job spells out is there as well.
+   */
+  public Map<String, List<String>> settingValues() {
+    return new LinkedHashMap<>(settingValues);
+  }
+
+  /** Whether every run gives a setting this canonical value, or for "" its default. */
+  public boolean hasThroughout(String column, String value) {
+    Key<?> key = Keys.ofColumn(column);
+    return key != null
+        && IntStream.range(0, (int) Points.count(axes))
+            .mapToObj(index -> new Values(Points.get(axes, index)))
+            .allMatch(at -> value.isEmpty() ? !at.isChanged(key) : at.canonical(key).equals(value));
+  }
+
+  /** Every input and policy. */
+  public List<Definition> definitions() {
+    return definitions;
+  }
+
+  /** About the job itself. Those about its inputs come with each run's result. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  /** A job file that gives the same runs from any directory. */
+  public String resolvedJob() {
+    return ResolvedJob.yaml(axes, seeds, keep);
+  }
+}

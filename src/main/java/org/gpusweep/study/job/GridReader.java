@@ -1,0 +1,210 @@
+package org.gpusweep.study.job;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.simulation.Keep;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.input.text.Text;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.Pod;
+
+/** Checks a job and makes its grid. What is cheap to refuse is refused before any input is read. */
+final class GridReader {
+  private final Given job;
+  private final Map<String, Given> fields;
+  private final Inputs inputs;
+  private final List<Axis> axes = new ArrayList<>();
+
+  GridReader(Given job, Registry registry) {
+    this.job = job;
+    this.fields = job.fields();
+    this.inputs = new Inputs(registry);
+  }
+
+  Grid read() {
+    fields.forEach((name, given) -> Axis.checkName("", name, given));
+    for (String name : Keys.under("")) {
+      if (name.equals("policy")) {
+        axes.add(policies());
+      } else if (fields.containsKey(name) && !name.equals("seed") && !name.equals("keep")) {
+        axes.add(Axis.read(name, given(name), inputs));
+      }
+    }
+    Seeds seeds = fields.containsKey("seed") ? Seeds.read(given("seed")) : Seeds.DEFAULT;
+    List<Keep> keep = keep();
+    checkSize(seeds);
+    checkCluster();
+    List<Grid.Definition> definitions = new ArrayList<>(inputs.load());
+    axes.forEach(this::checkDistinct);
+    definitions.addAll(policyDefinitions());
+    checkSettings(keep);
+    return new Grid(axes, seeds, keep, definitions, inputs.warnings());
+  }
+
+  private Given given(String name) {
+    return fields.getOrDefault(name, job);
+  }
+
+  private Axis policies() {
+    List<NamedPolicy> policies = List.of(NamedPolicy.DEFAULT);
+    if (fields.containsKey("policy")) {
+      policies = Axis.policies(List.of(Axis.read("policy", given("policy"), inputs)));
+    }
+    List<Map<String, Object>> choices = new ArrayList<>();
+    NamedPolicy.distinct(policies).forEach(policy -> choices.add(Map.of("policy", policy)));
+    return new Axis("policy", choices, Set.of());
+  }
+
+  private List<Keep> keep() {
+    if (!fields.containsKey("keep")) {
+      return List.of();
+    }
+    Given given = given("keep");
+    List<Keep> tables = given.within(() -> CoreKeys.KEEP.type().read(given, inputs)).get(0);
+    return tables.stream().distinct().sorted().toList();
+  }
+
+  private void checkSize(Seeds seeds) {
+    long settings = Points.count(axes);
+    if (settings * seeds.count() > Grid.MAX_RUNS) {
+      throw job.errorOfAll(Grid.tooMany("the job has", Grid.MAX_RUNS, "runs"));
+    }
+    if (settings > Grid.MAX_SETTINGS) {
+      throw job.errorOfAll(Grid.tooMany("the job has", Grid.MAX_SETTINGS, "runs for each seed"));
+    }
+  }
+
+  private void checkCluster() {
+    if (!fields.containsKey("cluster") || axes.get(0).choices().contains(Map.of())) {
+      throw job.errorOfAll("a cluster is needed; give the key cluster, or --cluster");
+    }
+  }
+
+  /** Two equal values would give two runs one id. */
+  private void checkDistinct(Axis axis) {
+    Set<List<String>> seen = new HashSet<>();
+    List<Key<?>> keys = axis.keys();
+    Map<String, Object> others = Points.get(axes, 0);
+    keys.forEach(key -> others.remove(key.name()));
+    for (Map<String, Object> choice : axis.choices()) {
+      Map<String, Object> point = new HashMap<>(others);
+      point.putAll(choice);
+      Values values = new Values(point);
+      if (!seen.add(keys.stream().map(values::change).toList())) {
+        String value = keys.size() == 1 ? cellText(values, keys.get(0)) : describe(values, keys);
+        throw given(axis.name()).error(value + " is listed twice");
+      }
+    }
+  }
+
+  private List<Grid.Definition> policyDefinitions() {
+    List<Grid.Definition> definitions = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    Map<String, String> code = new HashMap<>();
+    for (NamedPolicy named : Axis.policies(axes)) {
+      String name = named.policy().name();
+      if (!names.add(name)) {
+        throw given("policy").error("two policies are named " + Text.quote(name));
+      }
+      StringBuilder meaning = new StringBuilder(named.definition());
+      named.policy().scores().stream()
+          .map(Policy.Score::plugin)
+          .sorted()
+          .forEach(plugin -> meaning.append(code.computeIfAbsent(plugin, this::codeOf)));
+      definitions.add(new Grid.Definition("policy", name, GridRun.sha256(meaning.toString())));
+    }
+    return definitions;
+  }
+
+  private String codeOf(String plugin) {
+    return PluginDigest.of(inputs.registry().plugin(plugin));
+  }
+
+  /** Each policy has been checked on its own, so one of them stands for all here. */
+  private void checkSettings(List<Keep> keep) {
+    List<Axis> others = axes.stream().filter(axis -> !axis.name().equals("policy")).toList();
+    List<Key<?>> keys = others.stream().flatMap(axis -> axis.keys().stream()).toList();
+    Simulator simulator = new Simulator(inputs.registry());
+    NamedPolicy policy = Axis.policies(axes).get(0);
+    Set<Key<?>> changed = new LinkedHashSet<>();
+    Set<Key<?>> effective = new HashSet<>();
+    MissingModels missingModels = new MissingModels(inputs::warn);
+    boolean queued = false;
+    for (int index = 0, count = (int) Points.count(others); index < count; index++) {
+      Map<String, Object> point = Points.get(others, index);
+      point.put(CoreKeys.POLICY.name(), policy);
+      Values values = new Values(point);
+      try {
+        Settings settings = Keys.bind(values);
+        checkPods(values, settings);
+        simulator.check(settings);
+        missingModels.check(values.get(CoreKeys.CLUSTER).name(), settings);
+      } catch (InputException e) {
+        List<Key<?>> swept =
+            others.stream().flatMap(axis -> axis.keys().stream().filter(axis::varies)).toList();
+        String where = swept.isEmpty() ? "" : " (with " + describe(values, swept) + ")";
+        throw job.errorOfAll(e.getMessage() + where);
+      }
+      queued |= CoreKeys.isQueued(values);
+      for (Key<?> key : keys) {
+        Key.Need need = key.need();
+        if (need != null && !effective.contains(key) && values.isChanged(key)) {
+          changed.add(key);
+          if (need.isMet().test(values)) {
+            effective.add(key);
+          }
+        }
+      }
+    }
+    changed.removeAll(effective);
+    for (Key<?> key : changed) {
+      String words = Objects.requireNonNull(key.need()).words();
+      inputs.warn(key.name() + " has no effect without " + words);
+    }
+    if (keep.contains(Keep.STAGES) && !queued) {
+      inputs.warn("keep: stages has no effect without replay: queued");
+    }
+  }
+
+  private void checkPods(Values values, Settings settings) {
+    Input<InputFile.ClusterContents> cluster = values.get(CoreKeys.CLUSTER);
+    List<Pod> unbound = values.contents(cluster).unbound().pods();
+    if (values.isChanged(CoreKeys.WORKLOAD)) {
+      List<Pod> given = settings.workload().pods();
+      long lacking =
+          unbound.stream()
+              .filter(pod -> Collections.binarySearch(given, pod, Pod.BY_NAME) < 0)
+              .count();
+      if (lacking > 0) {
+        inputs.warn(
+            cluster.name() + ": unbound pods that the workload lacks are left out: " + lacking);
+      }
+    } else if (unbound.isEmpty()
+        && settings.cluster().residents().isEmpty()
+        && settings.phases().workloads().isEmpty()) {
+      throw new InputException("the cluster holds no pods; give the key workload, or --workload");
+    }
+  }
+
+  private static String describe(Values values, List<Key<?>> keys) {
+    return keys.stream()
+        .map(key -> key.name() + "=" + cellText(values, key))
+        .collect(joining(", "));
+  }
+
+  private static String cellText(Values values, Key<?> key) {
+    return Objects.toString(values.cell(key), Key.NONE);
+  }
+}

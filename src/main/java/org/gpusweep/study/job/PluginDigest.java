@@ -1,0 +1,44 @@
+package org.gpusweep.study.job;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.security.CodeSource;
+import java.util.zip.ZipFile;
+import org.gpusweep.model.InputException;
+import org.gpusweep.plugin.PluginFactory;
+
+/** Tells one version of a user's plugin from the next, so that their results are not pooled. */
+final class PluginDigest {
+  private PluginDigest() {}
+
+  /** Of the files in its jar, whatever their times; empty unless it is in a jar of its own. */
+  static String of(PluginFactory plugin) {
+    CodeSource theirs = plugin.getClass().getProtectionDomain().getCodeSource();
+    if (theirs == null
+        || theirs.equals(PluginDigest.class.getProtectionDomain().getCodeSource())
+        || !"file".equals(theirs.getLocation().getProtocol())) {
+      return "";
+    }
+    try {
+      File jar = new File(theirs.getLocation().toURI());
+      return jar.isFile() ? ofEntries(jar) : "";
+    } catch (IOException | URISyntaxException e) {
+      throw new InputException(theirs.getLocation() + ": cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /** META-INF is left out, because builds stamp their time there. */
+  private static String ofEntries(File jar) throws IOException {
+    try (ZipFile zip = new ZipFile(jar)) {
+      return GridRun.sha256(
+          zip.stream()
+              .filter(entry -> !entry.isDirectory() && !entry.getName().startsWith("META-INF/"))
+              .map(entry -> entry.getName() + " " + entry.getSize() + " " + entry.getCrc())
+              .sorted()
+              .collect(joining("\n")));
+    }
+  }
+}

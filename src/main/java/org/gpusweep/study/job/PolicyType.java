@@ -1,0 +1,63 @@
+package org.gpusweep.study.job;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.input.text.Source;
+
+/** A policy's name, a custom policy, or a KubeSchedulerConfiguration file. */
+record PolicyType() implements Type<NamedPolicy> {
+
+  @Override
+  public List<NamedPolicy> read(Given given, Inputs inputs) {
+    if (given.isMap()) {
+      return new CustomPolicy(given, inputs).read();
+    }
+    Registry registry = inputs.registry();
+    String text = given.text();
+    if (!registry.names().contains(text) && (text.matches(".*[./*].*") || isFile(given.source()))) {
+      return given.sources().stream().map(file -> NamedPolicy.read(file, registry)).toList();
+    }
+    return List.of(NamedPolicy.of(registry.policy(text), null, registry));
+  }
+
+  private static boolean isFile(Source source) {
+    return source.exists() && !source.isFolder();
+  }
+
+  @Override
+  public String canonical(NamedPolicy value) {
+    return value.policy().name() + value.definition();
+  }
+
+  @Override
+  public Object cell(NamedPolicy value) {
+    return value.policy().name();
+  }
+
+  @Override
+  public Object resolved(NamedPolicy value) {
+    NamedPolicy.Custom variant = value.custom();
+    if (variant != null) {
+      return variant.written();
+    }
+    Policy policy = value.policy();
+    if (value.definition().isEmpty()) {
+      return policy.name();
+    }
+    Map<String, Object> scores = new LinkedHashMap<>();
+    for (Policy.Score score : policy.scores()) {
+      Map<String, Object> fields = new LinkedHashMap<>(Map.of("weight", score.weight()));
+      fields.putAll(score.options());
+      scores.put(score.plugin(), fields);
+    }
+    Map<String, Object> custom = new LinkedHashMap<>(Map.of("name", policy.name()));
+    custom.put("scores", scores);
+    if (!policy.device().isEmpty()) {
+      custom.put("device", policy.device());
+    }
+    return custom;
+  }
+}

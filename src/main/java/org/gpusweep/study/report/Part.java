@@ -1,0 +1,17 @@
+package org.gpusweep.study.report;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.gpusweep.study.results.Row;
+
+/** What one table adds to one series. Its size does not depend on the number of seeds. */
+interface Part {
+  /** Takes a row of a run that succeeded. A run's rows come together and in order. */
+  void add(long seed, Row row);
+
+  /**
+   * Adds its fields to the series.
+   *
+   * @param seeds the series' runs that succeeded
+   */
+  void write(ObjectNode series, long seeds);
+}

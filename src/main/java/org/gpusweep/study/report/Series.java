@@ -1,0 +1,56 @@
+package org.gpusweep.study.report;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.gpusweep.study.comparison.Estimate;
+import org.gpusweep.study.comparison.Metric;
+import org.gpusweep.study.comparison.Setting;
+import org.gpusweep.study.comparison.Standing;
+import org.gpusweep.study.results.Tables;
+
+/** One policy in one setting, as a line or a bar in each chart. */
+final class Series {
+  final Setting setting;
+  final Standing standing;
+
+  /** By the table that feeds each. */
+  final Map<String, Part> parts = new LinkedHashMap<>();
+
+  /** Noted while {@code runs} is read. */
+  long capacityMilli;
+
+  private final String name;
+  private final int style;
+
+  /** The style is the index of its colour, marker and dash. */
+  Series(String name, int style, Setting setting, Standing standing) {
+    this.name = name;
+    this.style = style;
+    this.setting = setting;
+    this.standing = standing;
+    if (setting.metric() == Metric.WAIT) {
+      parts.put(Tables.RUNS, new WaitMeans());
+      parts.put("timeline", new Timeline());
+    } else {
+      parts.put("curves", new CurveBands());
+      parts.put("phases", new PhaseMeans());
+    }
+    parts.put("unplaced", new UnplacedSizes());
+  }
+
+  ObjectNode json() {
+    long seeds = standing.seeds().count();
+    ObjectNode json = PageJson.object().put("name", name).put("style", style).put("seeds", seeds);
+    json.put("verdict", standing.fromBaseline().verdict().words());
+    Estimate amount = standing.fromBaseline().amount();
+    if (amount != null) {
+      ObjectNode difference = json.putObject("difference");
+      difference.set("mean", PageJson.number(amount.mean()));
+      difference.set("low", PageJson.number(amount.low()));
+      difference.set("high", PageJson.number(amount.high()));
+    }
+    parts.values().forEach(part -> part.write(json, seeds));
+    return json;
+  }
+}

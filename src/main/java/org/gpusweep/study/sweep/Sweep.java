@@ -1,0 +1,129 @@
+package org.gpusweep.study.sweep;
+
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.gpusweep.model.InputException;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.Version;
+import org.gpusweep.study.results.FolderWriter;
+import org.gpusweep.study.results.Location;
+import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.Tables;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a result folder up to date with a job. Spark starts only if there is work to do. */
+public final class Sweep {
+  private static final String BATCH_SECONDS = "spark.gpusweep.batchSeconds";
+
+  private final SparkOptions options;
+  private final Progress progress;
+
+  /**
+   * What a sweep did.
+   *
+   * @param computed the runs that the folder lacked, in whole or in part
+   * @param firstError that of a run which failed
+   */
+  public record Done(Manifest.Outcome outcome, int computed, @Nullable String firstError) {}
+
+  public Sweep(SparkOptions options, Progress progress) {
+    this.options = options;
+    this.progress = progress;
+  }
+
+  /**
+   * Computes what the folder lacks.
+   *
+   * @param conclusion called at the end, while a driver that waits for the folder still waits
+   */
+  public Done run(Grid grid, Location location, boolean overwrite, Consumer<Done> conclusion) {
+    long budgetMs = fixedBudgetMs();
+    var request = new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn);
+    try (LazyContext spark = new LazyContext(options, "gpusweep " + location)) {
+      // A mistyped master must not cost the old results, and YARN fails a driver without Spark.
+      if (overwrite || options.isClusterMode()) {
+        spark.get();
+      }
+      try (FolderWriter folder = FolderWriter.open(location, request)) {
+        Done done = complete(spark, grid, folder, budgetMs);
+        conclusion.accept(done);
+        return done;
+      }
+    }
+  }
+
+  private Done complete(LazyContext spark, Grid grid, FolderWriter folder, long budgetMs) {
+    try {
+      boolean upToDate = !folder.files(Tables.SUMMARY).isEmpty();
+      String firstError = upToDate ? null : compute(spark.get(), grid, folder, budgetMs);
+      return new Done(folder.finish(), folder.backlog().size(), firstError);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw stop(spark, folder, e);
+    } catch (Exception e) { // Scala throws checked exceptions without declaring them.
+      throw stop(spark, folder, e);
+    }
+  }
+
+  private static RuntimeException stop(LazyContext spark, FolderWriter folder, Throwable cause) {
+    // Tasks end first, so that none writes while the staged files are cleared away.
+    spark.close();
+    RuntimeException fault = Faults.explain(cause);
+    folder.stop(fault);
+    folder.checkTurn();
+    return fault;
+  }
+
+  private @Nullable String compute(
+      JavaSparkContext spark, Grid grid, FolderWriter folder, long budgetMs)
+      throws InterruptedException, ExecutionException {
+    // Spark SQL takes seconds to load, which it spends beside the first batches.
+    FutureTask<Summary> summary = new FutureTask<>(() -> new Summary(spark, folder.staging()));
+    Thread planner = new Thread(summary, "gpusweep-summary");
+    planner.setDaemon(true);
+    planner.start();
+    String firstError = null;
+    if (folder.backlog().size() > 0) {
+      firstError = new Dispatcher(spark, grid, folder, progress).run(budgetMs);
+    }
+    folder.publish(summary.get().compute(), List.of(), List.of());
+    return firstError;
+  }
+
+  private long fixedBudgetMs() {
+    String seconds = options.get(BATCH_SECONDS, "");
+    if (!seconds.matches("([0-9]{1,9}(\\.[0-9]+)?)?")) {
+      throw new InputException(BATCH_SECONDS + ": expected seconds, not '" + seconds + "'");
+    }
+    return seconds.isEmpty() ? -1 : Math.round(1000 * Double.parseDouble(seconds));
+  }
+
+  private static final class LazyContext implements AutoCloseable {
+    private final SparkOptions options;
+    private final String name;
+    private @Nullable JavaSparkContext context;
+
+    LazyContext(SparkOptions options, String name) {
+      this.options = options;
+      this.name = name;
+    }
+
+    JavaSparkContext get() {
+      if (context == null) {
+        context = Contexts.start(options, name);
+      }
+      return context;
+    }
+
+    @Override
+    public void close() {
+      if (context != null) {
+        context.close();
+        context = null;
+      }
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package org.gpusweep.study.sweep;
+
+/** Spark gave a job up, through no fault of the input. The message is one line. */
+public final class SweepException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  SweepException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The Spark driver and its tasks: batches of runs out, staged files back, and SQL over the tables.
- * No other package uses Spark.
- */
-@Internal
-package org.gpusweep.sweep;
-
-import org.gpusweep.model.Internal;

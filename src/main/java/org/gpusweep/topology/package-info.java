@@ -1,5 +1,0 @@
-/** Where the pods that a selector matches are, by node and domain, for filters and scores. */
-@Internal
-package org.gpusweep.topology;
-
-import org.gpusweep.model.Internal;

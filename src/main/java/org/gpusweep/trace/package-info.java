@@ -1,5 +1,0 @@
-/** CSV traces: a list of nodes or of pods, read into the model and written from it. */
-@Internal
-package org.gpusweep.trace;
-
-import org.gpusweep.model.Internal;

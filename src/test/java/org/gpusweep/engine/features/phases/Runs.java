@@ -1,0 +1,72 @@
+package org.gpusweep.engine.features.phases;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.simulation.Keep;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.model.Gang;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeTraits;
+import org.gpusweep.model.NodeType;
+import org.gpusweep.model.Pin;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodRules;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
+import org.gpusweep.model.PodTimes;
+import org.gpusweep.model.Startup;
+
+/** Shorthand for the tests of this package. */
+final class Runs {
+  static final Simulator SIMULATOR = new Simulator(Registry.builtIn());
+
+  private Runs() {}
+
+  static Result run(Settings.Builder settings, PhaseSettings phases) {
+    return SIMULATOR.run(settings.phases(phases).build(), EnumSet.allOf(Keep.class));
+  }
+
+  static PhaseSettings clones(double ratio) {
+    return new PhaseSettings(ratio, null, null, List.of(), App.Order.GIVEN, false);
+  }
+
+  static PhaseSettings deschedule(Descheduler policy, double ratio) {
+    PhaseSettings.Deschedule round = new PhaseSettings.Deschedule(policy, ratio);
+    return new PhaseSettings(1, null, round, List.of(), App.Order.GIVEN, false);
+  }
+
+  static Node node(String name, long cpuMilli, int gpus) {
+    NodeType type = NodeType.of(cpuMilli, 64L << 30, gpus, "T4");
+    return new Node(name, type, Map.of(NodeTraits.HOSTNAME, name), NodeTraits.NONE);
+  }
+
+  static Pod pod(String name, long cpuMilli, int gpuMilli) {
+    return Pod.of(name, PodShape.of(cpuMilli, 0, gpuMilli == 0 ? 0 : 1, gpuMilli));
+  }
+
+  static Pod bound(Pod pod, String node) {
+    return new Pod(pod.name(), pod.shape(), pod.spec(), pod.times(), Pin.to(node));
+  }
+
+  static Pod with(Pod pod, PodSpec spec) {
+    return new Pod(pod.name(), pod.shape(), spec, PodTimes.NONE, pod.pin());
+  }
+
+  static PodSpec spec(PodSpec.Role role, Map<String, String> labels) {
+    return new PodSpec("ml", labels, role, 0, PodRules.NONE, Gang.NONE, Startup.NONE);
+  }
+
+  /** The names of the pods that had an event in the phase, in order. */
+  static List<String> podsIn(String phase, Result result) {
+    return result.events().stream()
+        .filter(event -> event.phase().equals(phase))
+        .map(Event::pod)
+        .map(Pod::name)
+        .toList();
+  }
+}

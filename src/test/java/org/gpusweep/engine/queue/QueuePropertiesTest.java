@@ -1,0 +1,267 @@
+package org.gpusweep.engine.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.gpusweep.engine.queue.Runs.ALL;
+import static org.gpusweep.engine.queue.Runs.FOR_EVER;
+import static org.gpusweep.engine.queue.Runs.PLAIN;
+import static org.gpusweep.engine.queue.Runs.meanWait;
+import static org.gpusweep.engine.queue.Runs.nodes;
+import static org.gpusweep.engine.queue.Runs.pod;
+import static org.gpusweep.engine.queue.Runs.queued;
+import static org.gpusweep.engine.queue.Runs.run;
+import static org.gpusweep.engine.queue.Runs.settings;
+import static org.gpusweep.engine.queue.Runs.stream;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
+import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.Gang;
+import org.gpusweep.model.Pin;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
+import org.gpusweep.model.PodTimes;
+import org.gpusweep.testing.RandomInputs;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class QueuePropertiesTest {
+  private static final List<String> POLICIES =
+      List.of("fgd", "best-fit", "gpu-packing", "dot-product", "gpu-clustering", "random");
+
+  /** Student's t for a two-sided 99% interval from ten runs. */
+  private static final double T_99 = 3.25;
+
+  @ParameterizedTest
+  @CsvSource({"1, 0.5, ANY_FIT", "4, 0.7, FIFO", "8, 0.8, ANY_FIT", "16, 0.9, ANY_FIT"})
+  void oneGpuPodsWithExponentialDurationsWaitAsErlangCSays(
+      int gpus, double load, QueueSettings.Rule rule) {
+    QueueSettings queue = PLAIN.with(rule).with(stream(60_000, "exponential(600s)"));
+    SummaryStatistics waits = new SummaryStatistics();
+    for (long seed = 1; seed <= 10; seed++) {
+      Settings.Builder settings = settings(nodes(gpus), queue, List.of(pod("p", 1, 0, FOR_EVER)));
+      waits.addValue(meanWait(run(settings.inflation(load).seed(seed), Set.of())));
+    }
+    double blocked = 1;
+    for (int servers = 1; servers <= gpus; servers++) {
+      blocked = load * gpus * blocked / (servers + load * gpus * blocked);
+    }
+    double expected = blocked / (1 - load * (1 - blocked)) * 600 / (gpus * (1 - load));
+    double interval = T_99 * waits.getStandardDeviation() / Math.sqrt(10);
+    assertThat(interval).isLessThan(0.15 * expected);
+    assertThat(waits.getMean()).isCloseTo(expected, within(interval));
+  }
+
+  @Test
+  void littlesLawHoldsForTheQueueTheStartUpAndTheRunningPods() {
+    for (long seed = 0; seed < 60; seed++) {
+      QueuedResult result = queued(run(anything(seed, false)));
+      double waitingS = 0;
+      double startingS = 0;
+      double runningS = 0;
+      for (PodStages pod : result.stages()) {
+        if (pod.started()) {
+          waitingS += (pod.boundMs() - pod.arrivalMs()) / 1000.0;
+          startingS += (pod.readyMs() - pod.boundMs()) / 1000.0;
+          runningS += (pod.leftMs() - pod.readyMs()) / 1000.0;
+        } else {
+          waitingS += Stage.ALL.stream().mapToLong(pod::stageMs).sum() / 1000.0;
+        }
+      }
+      QueuedResult.Interval means = result.means();
+      assertThat(means.podsWaiting() * result.makespanS()).isCloseTo(waitingS, within(1e-4));
+      assertThat(means.podsStarting() * result.makespanS()).isCloseTo(startingS, within(1e-4));
+      assertThat(means.podsRunning() * result.makespanS()).isCloseTo(runningS, within(1e-4));
+      assertThat(
+              result.timeline().stream()
+                  .mapToDouble(row -> row.podsWaiting() * row.lengthS())
+                  .sum())
+          .isCloseTo(waitingS, within(1e-4));
+    }
+  }
+
+  @Test
+  void littlesLawHoldsForTheReportedFiguresOfAStream() {
+    QueueSettings queue = PLAIN.with(stream(50_000, "exponential(60s)"));
+    List<Pod> pods = List.of(pod("a", 1, 0, FOR_EVER), pod("b", 2, 0, FOR_EVER));
+    Result result = run(settings(nodes(4, 4), queue, pods).inflation(0.8), Set.of());
+    double perSecond = queued(result).waits().podsCounted() / queued(result).means().lengthS();
+    assertThat(queued(result).means().podsWaiting())
+        .isCloseTo(perSecond * meanWait(result), withinPercentage(1));
+  }
+
+  @Test
+  void stageTimesAddUpToEachWaitExactly() {
+    Set<Stage> seen = EnumSet.noneOf(Stage.class);
+    for (long seed = 0; seed < 80; seed++) {
+      QueuedResult result = queued(run(anything(seed, seed % 2 == 0)));
+      assertThat((long) result.stages().size()).isEqualTo(result.outcome().podsArrived());
+      for (PodStages pod : result.stages().stream().filter(PodStages::started).toList()) {
+        assertThat(Stage.ALL.stream().mapToLong(pod::stageMs).sum())
+            .isEqualTo(pod.readyMs() - pod.arrivalMs());
+        assertThat(Stage.ALL.subList(0, 3).stream().mapToLong(pod::stageMs).sum())
+            .isEqualTo(pod.boundMs() - pod.arrivalMs());
+        Stage.ALL.stream().filter(stage -> pod.queuedMs(stage) > 0).forEach(seen::add);
+      }
+    }
+    assertThat(seen).containsAll(Stage.ALL);
+  }
+
+  @Test
+  void noGangIsEverPartlyBound() {
+    int delayed = 0;
+    for (long seed = 0; seed < 80; seed++) {
+      Result result = run(anything(seed, seed % 2 == 0));
+      Map<String, List<PodStages>> gangs =
+          queued(result).stages().stream()
+              .filter(pod -> !pod.gang().isEmpty())
+              .collect(Collectors.groupingBy(PodStages::gang));
+      for (List<PodStages> gang : gangs.values()) {
+        int minMember = gang.get(0).pod().spec().gang().minMember();
+        long[] bound =
+            gang.stream()
+                .filter(PodStages::started)
+                .mapToLong(PodStages::boundMs)
+                .sorted()
+                .toArray();
+        if (bound.length > 0) {
+          assertThat(Arrays.stream(bound).filter(time -> time == bound[0]).count())
+              .isGreaterThanOrEqualTo(minMember == 0 ? gang.size() : minMember);
+          delayed += gang.stream().allMatch(pod -> pod.stageMs(Stage.SCHEDULE) > 0) ? 1 : 0;
+        }
+      }
+      // A failed try that left a member on its node would show here: only spares may remain.
+      long sparesMilli =
+          result.events().stream()
+              .filter(event -> event.kind() == Event.Kind.LEAVE || !event.node().isEmpty())
+              .mapToLong(
+                  event ->
+                      (event.kind() == Event.Kind.LEAVE ? -1L : 1L)
+                          * event.pod().shape().demandMilli())
+              .sum();
+      assertThat(result.outcome().allocatedMilli()).isEqualTo(sparesMilli);
+    }
+    assertThat(delayed).isGreaterThan(100);
+  }
+
+  @Test
+  void arrivalsDurationsAndServiceTimesAreTheSameForEveryPolicy() {
+    Set<Object> streams = new HashSet<>();
+    for (long seed = 0; seed < 10; seed++) {
+      Set<List<String>> arrivals = new HashSet<>();
+      Map<String, List<Long>> times = new HashMap<>();
+      for (String policy : POLICIES) {
+        Settings base = anything(seed, true).build();
+        Settings.Builder settings =
+            base.toBuilder().queue(base.queue().with(QueueSettings.Pool.NONE));
+        List<PodStages> pods = queued(run(settings.policy(Policy.of(policy)))).stages();
+        arrivals.add(pods.stream().map(pod -> pod.pod().name() + "@" + pod.arrivalMs()).toList());
+        for (PodStages pod : pods.stream().filter(PodStages::started).toList()) {
+          List<Long> drawn =
+              List.of(
+                  pod.leftMs() - pod.readyMs(),
+                  pod.stageMs(Stage.START) - pod.queuedMs(Stage.START));
+          assertThat(times.computeIfAbsent(pod.pod().name(), name -> drawn)).isEqualTo(drawn);
+        }
+      }
+      assertThat(arrivals).hasSize(1);
+      streams.addAll(arrivals);
+    }
+    assertThat(streams).hasSize(10);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theQueueBindsAsAFullScanDoes(QueueSettings.Rule rule) {
+    for (long seed = 0; seed < 60; seed++) {
+      Random random = new Random(seed);
+      // Not random: the full scan's many failed tries would use up its choices.
+      String policy = POLICIES.get((int) (seed % POLICIES.indexOf("random")));
+      List<Pod> pods = pods(random, seed % 3 > 0, false);
+      Cluster cluster = RandomInputs.cluster(random, 2 + random.nextInt(5));
+      Settings.Builder settings = settings(cluster, PLAIN.with(rule), pods).seed(seed);
+      FullScanQueue.assertSameBindings(settings.policy(Policy.of(policy)));
+    }
+  }
+
+  /** A crowded run with gangs, priorities and a random choice of stages. */
+  private static Settings.Builder anything(long seed, boolean stream) {
+    Random random = new Random(seed * 7919);
+    StartupSettings startup = StartupSettings.OFF;
+    List<String> times = List.of("0", "3", "exponential(5)", "uniform(0 9)", "lognormal(2 20)");
+    for (Stage stage : Stage.ALL.stream().filter(Stage::serves).toList()) {
+      startup =
+          startup.with(stage, Time.parse(times.get(random.nextInt(5))), 1 + random.nextInt(3));
+    }
+    StartupSettings.CsvPods.Image image = StartupSettings.CsvPods.Image.values()[random.nextInt(3)];
+    startup =
+        startup
+            .with(new StartupSettings.Images(Time.parse("1"), false))
+            .with(
+                new StartupSettings.CsvPods(
+                    1, true, random.nextBoolean(), image, random.nextBoolean()));
+    QueueSettings.Pool pool =
+        new QueueSettings.Pool(
+            random.nextBoolean() ? ALL : 12,
+            random.nextInt(3),
+            QueueSettings.Pool.Per.values()[random.nextInt(3)]);
+    QueueSettings queue =
+        PLAIN
+            .with(QueueSettings.Rule.values()[random.nextInt(2)])
+            .with(startup)
+            .with(pool)
+            .with(stream(200, null));
+    return settings(
+            RandomInputs.cluster(random, 2 + random.nextInt(5)), queue, pods(random, true, true))
+        .policy(Policy.of(POLICIES.get(random.nextInt(POLICIES.size()))))
+        .inflation(stream ? Double.valueOf(0.9) : null)
+        .seed(seed);
+  }
+
+  /**
+   * With {@code uneven}, a gang's members differ in shape and arrival, and may have a minMember.
+   */
+  private static List<Pod> pods(Random random, boolean gangs, boolean uneven) {
+    List<PodShape> shapes = new ArrayList<>(List.of(PodShape.of(1000, 1L << 30, 1, 1000)));
+    for (int more = 3 + random.nextInt(40); more > 0; more--) {
+      shapes.add(RandomInputs.shape(random));
+    }
+    List<Pod> pods = new ArrayList<>();
+    for (int unit = 0; unit < 90; unit++) {
+      int size = gangs && random.nextInt(5) == 0 ? 2 + random.nextInt(3) : 1;
+      Gang gang =
+          size == 1 ? Gang.NONE : new Gang("g" + unit, uneven ? random.nextInt(size + 1) : 0);
+      PodSpec spec =
+          PodSpec.PLAIN.withPriority(random.nextInt(4) / 2 * random.nextInt(3)).withGang(gang);
+      int shape = unit == 0 ? 0 : random.nextInt(shapes.size());
+      long createdMs = unit == 0 ? 0 : 10_000L * random.nextInt(30);
+      for (int member = 0; member < size; member++) {
+        PodTimes times =
+            new PodTimes(
+                createdMs, PodTimes.UNKNOWN, PodTimes.UNKNOWN, 10_000L * random.nextInt(30));
+        pods.add(
+            new Pod("p" + (100 + unit) + "-" + member, shapes.get(shape), spec, times, Pin.NONE));
+        shape = uneven ? random.nextInt(shapes.size()) : shape;
+        createdMs += uneven ? random.nextInt(20_000) : 0;
+      }
+    }
+    return pods;
+  }
+}

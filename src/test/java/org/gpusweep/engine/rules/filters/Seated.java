@@ -1,0 +1,43 @@
+package org.gpusweep.engine.rules.filters;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.gpusweep.engine.core.GoRandom;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Observer;
+import org.gpusweep.engine.core.Replay;
+import org.gpusweep.engine.core.Residents;
+import org.gpusweep.engine.core.SchedulerFactory;
+import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scheduler.Engine;
+import org.gpusweep.fragmentation.TypicalPodSettings;
+import org.gpusweep.input.kube.Manifests;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.Pod;
+
+/** Builds a cluster that holds its residents, for tests that place pods one by one. */
+public final class Seated {
+  private Seated() {}
+
+  /** The nodes are ranked by name. */
+  public static LiveCluster of(Manifests manifests, Policy policy) {
+    Cluster cluster = manifests.cluster();
+    List<Pod> pods = new ArrayList<>(cluster.residents());
+    pods.addAll(manifests.unbound().pods());
+    SchedulerFactory factory =
+        new SchedulerFactory(
+            Registry.builtIn(),
+            Engine.CACHED,
+            policy,
+            TypicalPodSettings.DEFAULT,
+            cluster.nodes(),
+            cluster.objects(),
+            pods,
+            new Random(1));
+    LiveCluster live = new LiveCluster(factory, pods);
+    Residents.seat(cluster.residents(), new Replay(live, new GoRandom(1), Observer.NONE, false));
+    return live;
+  }
+}

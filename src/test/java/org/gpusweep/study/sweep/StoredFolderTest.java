@@ -1,0 +1,86 @@
+package org.gpusweep.study.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.gpusweep.cli.Cli;
+import org.gpusweep.study.results.DuckDb;
+import org.gpusweep.testing.Programs.Finished;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A folder that release 0.1.0 wrote from synthetic inputs. Every later release must read and extend
+ * it, so it is never made again; a new format gets a folder of its own beside it.
+ */
+class StoredFolderTest {
+  private static final Path STORED = Path.of("src/test/resources/stored/format-1");
+
+  @TempDir Path copy;
+  private Path out;
+
+  @BeforeEach
+  void copyTheFolder() throws IOException {
+    try (Stream<Path> files = Files.walk(STORED)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        // The name has what a glob or a URI would misread.
+        String name = STORED.relativize(file).toString().replaceFirst("^out/", "a [b] %20,c/");
+        Files.createDirectories(copy.resolve(name).getParent());
+        Files.copy(file, copy.resolve(name));
+      }
+    }
+    out = copy.resolve("a [b] %20,c");
+  }
+
+  private Finished run(Object... more) {
+    Stream<Object> first = Stream.of("run", copy.resolve("job.yaml"), "--out", out);
+    return Cli.run(Stream.concat(first, Stream.of(more)).toArray());
+  }
+
+  @Test
+  void itsJobFindsEveryRunDoneAndAFurtherSeedJoinsThem() throws IOException {
+    Map<String, List<String>> before = DuckDb.tables(STORED.resolve("out"));
+
+    assertThat(run().out()).contains("(8 runs, 0 computed now)");
+    assertThat(run("--seed", "1..3").out()).contains("(12 runs, 4 computed now)");
+    assertThat(Cli.run("report", out).status()).isZero();
+    Path extended = Files.move(out, copy.resolve("extended"));
+    Map<String, List<String>> after = DuckDb.tables(extended);
+    for (String table : List.of("runs", "curves", "phases", "placements", "nodes", "timeline")) {
+      assertThat(after.get(table)).containsAll(before.get(table));
+      assertThat(after.get(table)).hasSizeGreaterThan(before.get(table).size());
+    }
+    assertThat(DuckDb.rows(extended, "select count from {summary}")).hasSize(4).containsOnly("3");
+  }
+
+  @Test
+  void sqlReadsItAndKeepsTextAsText() {
+    String query =
+        "select count(*) n, '=1+1' formula, max(gpu_free_milli) is not null lists, array(1, 2) a"
+            + " from runs join nodes using (run_id) where node = 'node-0'";
+
+    assertThat(Cli.run("sql", out, query, "--format", "csv"))
+        .isEqualTo(new Finished(0, "n,formula,lists,a\n8,'=1+1,true,\"[1,2]\"\n", ""));
+  }
+
+  @Test
+  void sqlRefusesAnUnknownTableAndWritingInOneLine() {
+    Finished unknown = Cli.run("sql", out, "select * from run");
+    Finished insert = Cli.run("sql", out, "insert into runs select * from runs");
+    Finished parent = Cli.run("sql", copy, "select 1");
+
+    assertThat(List.of(unknown, insert, parent))
+        .allMatch(
+            run -> run.status() == 2 && run.out().isEmpty() && run.err().lines().count() == 1);
+    assertThat(unknown.err()).contains("there is no table `run`; this folder has runs, curves");
+    assertThat(out.resolve("runs").toFile().list())
+        .hasSameSizeAs(STORED.resolve("out/runs").toFile().list());
+    assertThat(parent.err()).contains("not a result folder, but a [b] %20,c inside it is one");
+  }
+}
