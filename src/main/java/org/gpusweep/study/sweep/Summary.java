@@ -8,10 +8,8 @@ import static org.apache.spark.sql.functions.udf;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.parquet.ParquetRuntimeException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -23,6 +21,7 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.gpusweep.study.comparison.Intervals;
 import org.gpusweep.study.results.ColumnType;
 import org.gpusweep.study.results.Field;
 import org.gpusweep.study.results.Manifest;
@@ -163,17 +162,13 @@ final class Summary {
   private static final class Margin implements UDF1<Long, Double> {
     private static final long serialVersionUID = 1;
 
-    private final HashMap<Long, Double> known = new HashMap<>();
+    private final Intervals intervals = new Intervals();
 
     @Override
     public Double call(Long count) {
-      return count < 2 ? Double.NaN : known.computeIfAbsent(count, Margin::compute);
-    }
-
-    private static double compute(long count) {
-      // No generator is needed, since nothing is sampled.
-      TDistribution t = new TDistribution(null, count - 1.0, 1e-13);
-      return t.inverseCumulativeProbability(0.975) / Math.sqrt((double) count);
+      return count < 2
+          ? Double.NaN
+          : intervals.quantile(count.intValue()) / Math.sqrt(count.doubleValue());
     }
   }
 }
