@@ -1,6 +1,11 @@
 package org.gpusweep.cli;
 
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,36 +17,43 @@ import org.jspecify.annotations.Nullable;
 final class CsvPrinter {
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
-  private final PrintWriter out;
+  private final CsvGenerator out;
 
-  CsvPrinter(PrintWriter out) {
-    this.out = out;
+  CsvPrinter(PrintWriter writer) {
+    try {
+      out =
+          CsvFactory.builder()
+              .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
+              .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+              .build()
+              .createGenerator(writer);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   void row(List<?> cells) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < cells.size(); i++) {
-      line.append(i == 0 ? "" : ",").append(cell(cells.get(i)));
+    try {
+      out.writeStartArray();
+      for (Object value : cells) {
+        String text = cell(value);
+        // Some spreadsheets split at these too, and would run what follows as a formula.
+        out.configure(
+            CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS, text.contains(";") || text.contains("\t"));
+        out.writeString(text);
+      }
+      out.writeEndArray();
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    out.write(line.append('\n').toString());
   }
 
   private static String cell(@Nullable Object value) {
-    if (value == null) {
-      return "";
-    }
-    String text = value.toString();
+    String text = value == null ? "" : value.toString();
     if (value instanceof Number) {
       return text.indexOf('E') < 0 ? text : new BigDecimal(text).toPlainString();
     }
-    if (!text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0) {
-      text = "'" + text;
-    }
-    for (int i = 0; i < text.length(); i++) {
-      if (",;\t\"\r\n".indexOf(text.charAt(i)) >= 0) {
-        return '"' + text.replace("\"", "\"\"") + '"';
-      }
-    }
-    return text;
+    return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 ? "'" + text : text;
   }
 }

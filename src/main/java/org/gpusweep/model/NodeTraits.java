@@ -35,11 +35,6 @@ public record NodeTraits(
             : Collections.unmodifiableMap(new TreeMap<>(attachLimits));
   }
 
-  /** Whether the node holds the image that a container names. */
-  public boolean hasImage(String image) {
-    return imageBytes.containsKey(taggedImage(image));
-  }
-
   /** The name under which kube-scheduler looks for an image: with a tag, but no added registry. */
   public static String taggedImage(String image) {
     return image.lastIndexOf(':') <= image.lastIndexOf('/') ? image + ":latest" : image;

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
 import java.util.List;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.testing.Programs.Finished;
@@ -117,6 +118,8 @@ class MainTest {
     new CsvPrinter(new PrintWriter(out)).row(List.of("=1+1", -2L, 1.5e7, "a,\"b\"", "-x\ny", "é"));
 
     assertThat(out).hasToString("'=1+1,-2,15000000,\"a,\"\"b\"\"\",\"'-x\ny\",é\n");
+    new CsvPrinter(new PrintWriter(out)).row(Arrays.asList(null, "a;=1", "#b c", "d\re", null));
+    assertThat(out.toString()).endsWith("\n,\"a;=1\",#b c,\"d\re\",\n");
   }
 
   @Test

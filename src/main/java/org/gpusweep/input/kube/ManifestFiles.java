@@ -3,12 +3,12 @@ package org.gpusweep.input.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.input.text.Documents;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.text.Text;
@@ -23,7 +23,7 @@ final class ManifestFiles {
       Pattern.compile("(?m)(^[- ]{0,9}|[{,\"] ?)(apiVersion|kind)[\"']? ?:");
 
   private final ObjectReader reader = new ObjectReader();
-  private final MessageDigest sha = sha256();
+  private final MessageDigest sha = DigestUtils.getSha256Digest();
   private final String digest;
 
   ManifestFiles(Source source, String release) {
@@ -96,13 +96,5 @@ final class ManifestFiles {
             sha.update(json.encode(item));
           }
         });
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
   }
 }

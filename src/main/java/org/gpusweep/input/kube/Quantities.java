@@ -5,21 +5,19 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.gpusweep.input.text.Text;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes' resource quantities, exactly. fabric8's own parser takes text that it does not. */
+/** Kubernetes' resource quantities, as the API server and the scheduler round them. */
 final class Quantities {
   /** Far above any machine, and low enough that sums and scores stay within a long. */
   static final BigDecimal MAX = BigDecimal.valueOf(1L << 53);
 
-  private static final int MAX_LENGTH = 64;
   private static final int DECIMALS = 3;
-  private static final Pattern FORM =
-      Pattern.compile(
-          "([+-]?(?:\\d+\\.?\\d*|\\.\\d+))(?:([KMGTPE])i|[eE]([+-]?\\d{1,3})|([numkMGTPE]))?");
+
+  /** Rounding a number of very many digits, or with a huge exponent, would take minutes. */
+  private static final Pattern HUGE = Pattern.compile(".{65}|[eE][+-]?\\p{Nd}{4}");
 
   private Quantities() {}
 
@@ -29,19 +27,12 @@ final class Quantities {
    * @throws IllegalArgumentException with the cause, if it is no quantity or is negative
    */
   static BigDecimal parse(String text) {
-    Matcher parts = FORM.matcher(text.strip());
-    if (text.length() > MAX_LENGTH || !parts.matches()) {
+    BigDecimal amount;
+    try {
+      amount = Quantity.parse(HUGE.matcher(text).find() ? "" : text.strip()).getNumericalAmount();
+    } catch (IllegalArgumentException | ArithmeticException e) {
       throw new IllegalArgumentException(
-          Text.quote(text) + " is not a quantity, such as 2, 500m, 16G or 1.5Gi");
-    }
-    BigDecimal amount = new BigDecimal(parts.group(1));
-    if (parts.group(2) != null) {
-      long unit = 1L << (10 * ("KMGTPE".indexOf(parts.group(2)) + 1));
-      amount = amount.multiply(BigDecimal.valueOf(unit));
-    } else if (parts.group(3) != null) {
-      amount = amount.scaleByPowerOfTen(Integer.parseInt(parts.group(3)));
-    } else if (parts.group(4) != null) {
-      amount = amount.scaleByPowerOfTen(3 * ("num kMGTPE".indexOf(parts.group(4)) - 3));
+          Text.quote(text) + " is not a quantity, such as 2, 500m, 16G or 1.5Gi", e);
     }
     if (amount.signum() < 0) {
       throw new IllegalArgumentException(Text.quote(text) + " is negative");

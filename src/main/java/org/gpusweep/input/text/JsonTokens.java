@@ -53,10 +53,10 @@ final class JsonTokens extends Tokens {
       String cause =
           e instanceof JsonEOFException || message.contains("end-of-input")
               ? "the file ends too early; was it cut short?"
-              : Text.oneLine(message.replaceFirst("(?s) \\((for |start marker|\\d+, from).*", ""));
-      throw new Syntax(
-          InputException.at(
-              file, parser.currentLocation().getLineNr(), "not valid JSON: " + cause));
+              : Text.oneLine(message.replaceFirst("(?s) \\((for |start marker|\\d+, from).*", ""))
+                  + "; if it is YAML, start the file with a line of ---";
+      throw InputException.at(
+          file, parser.currentLocation().getLineNr(), "not valid JSON: " + cause + hint);
     }
   }
 }

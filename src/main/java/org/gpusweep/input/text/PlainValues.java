@@ -1,9 +1,5 @@
 package org.gpusweep.input.text;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -50,25 +46,5 @@ final class PlainValues {
       return list;
     }
     return tree.scalar;
-  }
-
-  /** A class of its own, so that Jackson's tree model loads only for those who ask for it. */
-  static final class Json {
-    private Json() {}
-
-    static JsonNode of(Tree tree) {
-      JsonNodeFactory nodes = JsonNodeFactory.instance;
-      if (tree.map != null) {
-        ObjectNode object = nodes.objectNode();
-        tree.map.forEach((key, value) -> object.set(key, of(value)));
-        return object;
-      }
-      if (tree.list != null) {
-        ArrayNode array = nodes.arrayNode();
-        tree.list.forEach(item -> array.add(of(item)));
-        return array;
-      }
-      return tree.scalar == null ? nodes.nullNode() : nodes.textNode(tree.scalar);
-    }
   }
 }

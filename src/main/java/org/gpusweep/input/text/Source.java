@@ -1,24 +1,21 @@
 package org.gpusweep.input.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.BufferedInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Names;
 import org.jspecify.annotations.Nullable;
@@ -121,11 +118,6 @@ public abstract sealed class Source permits LocalSource, HadoopSource, ResourceS
     return standsAlone ? of(path) : child(path);
   }
 
-  /** A path from the folder that holds this file. */
-  public final Source sibling(String path) {
-    return parent().resolve(path);
-  }
-
   /**
    * What a path or glob from this folder names, in name order; never nothing. A file that has the
    * very name wins over a reading of it as a glob.
@@ -197,25 +189,18 @@ public abstract sealed class Source permits LocalSource, HadoopSource, ResourceS
    * SHA-256 in hex: of a file's bytes, or of the relative paths and digests of a folder's files.
    */
   public final String digest() {
-    MessageDigest sha = sha256();
     if (isFolder()) {
-      int prefix = location().length();
+      StringBuilder files = new StringBuilder();
       for (Source file : walk()) {
-        sha.update((file.location().substring(prefix) + '\0' + file.digest()).getBytes(UTF_8));
+        files.append(file.location().substring(location().length()) + '\0' + file.digest());
       }
-      return HexFormat.of().formatHex(sha.digest());
+      return DigestUtils.sha256Hex(files.toString());
     }
     try (InputStream in = open()) {
-      byte[] buffer = new byte[1 << 16];
-      long total = 0;
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        if (total == 0 && sizeBytes() > Limits.MAX_FILE_BYTES) {
-          throw tooLarge(Limits.MAX_FILE_BYTES);
-        }
-        total += count;
-        sha.update(buffer, 0, count);
+      if (sizeBytes() > Limits.MAX_FILE_BYTES) {
+        throw tooLarge(Limits.MAX_FILE_BYTES);
       }
-      return HexFormat.of().formatHex(sha.digest());
+      return DigestUtils.sha256Hex(new BufferedInputStream(in, 1 << 16));
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -237,14 +222,6 @@ public abstract sealed class Source permits LocalSource, HadoopSource, ResourceS
 
   final InputException tooLarge(long maxBytes) {
     return new InputException(label() + ": " + Limits.exceeded(maxBytes >> 20, "MiB"));
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
   }
 
   private static String withoutLeadingSlashes(String path, int from) {

@@ -1,26 +1,26 @@
 package org.gpusweep.input.text;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
 
 import java.io.BufferedInputStream;
-import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.Charset;
+import java.io.StringWriter;
 import java.util.Locale;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.gpusweep.model.InputException;
 
 /**
- * The text of a file, whatever its name: gzip is undone, and UTF-8, UTF-16 and UTF-32 are told
- * apart with or without a byte-order mark.
+ * The text of a file, whatever its name: gzip is undone, and it is UTF-8 unless a byte-order mark
+ * says otherwise.
  *
  * <p>Bytes that are not valid become U+FFFD, and readers refuse only a value that they use and that
  * {@link #isDamaged}. So a title or a comment in an old Windows encoding does no harm.
@@ -33,7 +33,6 @@ public final class Text {
   static final String NO_BREAK_SPACE = "\u00a0";
 
   private static final int BUFFER = 1 << 16;
-  private static final int SNIFFED_BYTES = 512;
   private static final int MAX_QUOTED = 60;
 
   /** Deflate cannot expand its input by more than this. */
@@ -54,15 +53,8 @@ public final class Text {
   /** The start of a file, from which to recognise it. */
   public static String head(Source source, int maxChars) {
     try (Reader reader = open(source)) {
-      StringBuilder text = new StringBuilder();
-      char[] buffer = new char[8192];
-      while (text.length() < maxChars) {
-        int count = reader.read(buffer, 0, Math.min(buffer.length, maxChars - text.length()));
-        if (count < 0) {
-          break;
-        }
-        text.append(buffer, 0, count);
-      }
+      StringWriter text = new StringWriter();
+      IOUtils.copyLarge(reader, text, 0, maxChars);
       return text.toString();
     } catch (IOException e) {
       throw source.unreadable(e);
@@ -103,16 +95,13 @@ public final class Text {
   }
 
   static TextReader open(Source source) throws IOException {
-    InputStream in = bytes(source);
-    try {
-      in.mark(SNIFFED_BYTES);
-      String start = new String(in.readNBytes(SNIFFED_BYTES), ISO_8859_1);
-      in.reset();
-      return new TextReader(source.label(), new InputStreamReader(in, charset(source, start)));
-    } catch (IOException | RuntimeException e) {
-      in.close();
-      throw e;
-    }
+    BOMInputStream in =
+        BOMInputStream.builder()
+            .setInputStream(bytes(source))
+            .setByteOrderMarks(UTF_32LE, UTF_32BE, UTF_16LE, UTF_16BE)
+            .get();
+    String charset = in.hasBOM() ? in.getBOMCharsetName() : "UTF-8";
+    return new TextReader(source.label(), new InputStreamReader(in, charset));
   }
 
   /**
@@ -134,12 +123,9 @@ public final class Text {
     if (!gzip || size * MAX_GZIP_RATIO <= allowed) {
       return gzip ? size * MAX_GZIP_RATIO : size;
     }
-    long expanded = 0;
+    long expanded;
     try (InputStream in = bytes(source)) {
-      byte[] buffer = new byte[BUFFER];
-      for (int count = 0; count >= 0 && expanded <= allowed; count = in.read(buffer)) {
-        expanded += count;
-      }
+      expanded = IOUtils.skip(in, allowed + 1);
     }
     if (expanded > maxBytes) {
       throw source.tooLarge(maxBytes);
@@ -153,95 +139,35 @@ public final class Text {
 
   private static InputStream bytes(Source source) throws IOException {
     InputStream in = new BufferedInputStream(source.open(), BUFFER);
-    try {
-      return isGzip(in) ? new BufferedInputStream(new Gunzip(in), BUFFER) : in;
-    } catch (IOException e) {
-      in.close();
-      throw Gunzip.damaged(e);
-    }
+    return isGzip(in) ? new Gunzip(in) : in;
   }
 
   private static boolean isGzip(InputStream in) throws IOException {
     in.mark(2);
-    boolean gzip = in.read() == 0x1f && in.read() == 0x8b;
+    byte[] start = in.readNBytes(2);
     in.reset();
-    return gzip;
+    return GzipCompressorInputStream.matches(start, start.length);
   }
 
-  /** Judges by the first bytes, each given as one character. */
-  private static Charset charset(Source source, String start) {
-    String binary = binaryFormat(start);
-    if (!binary.isEmpty()) {
-      throw new InputException(source.label() + ": is " + binary);
-    }
-    if (start.startsWith("\377\376\0\0") || start.startsWith("\0\0\376\377")) {
-      return Charset.forName(start.charAt(0) == 0 ? "UTF-32BE" : "UTF-32LE");
-    }
-    if (start.startsWith("\377\376") || start.startsWith("\376\377")) {
-      return start.charAt(0) == 0xFF ? UTF_16LE : UTF_16BE;
-    }
-    int[] zeros = new int[2];
-    for (int i = 0; i < start.length(); i++) {
-      zeros[i % 2] += start.charAt(i) == 0 ? 1 : 0;
-    }
-    int most = Math.max(zeros[0], zeros[1]);
-    if (most * 50 <= start.length()) {
-      return UTF_8; // A stray zero is reported with its line.
-    }
-    // In UTF-16 every other byte of ASCII text is zero.
-    if (most * 4 > start.length() && Math.min(zeros[0], zeros[1]) * 8 < most) {
-      return zeros[0] == most ? UTF_16BE : UTF_16LE;
-    }
-    throw new InputException(source.label() + ": is a binary file, not CSV, YAML or JSON");
-  }
-
-  private static String binaryFormat(String start) {
-    if (start.startsWith("PK\3\4") || start.startsWith("\320\317\021\340")) {
-      return "a workbook or a zip archive; save it as CSV, or unpack it";
-    }
-    if (start.startsWith("PAR1\25")) {
-      return "a Parquet file; export it as CSV";
-    }
-    if (start.startsWith("ustar", 257) && start.indexOf(0) >= 0) {
-      return "a tar archive; unpack it";
-    }
-    if (start.startsWith("\050\265\057\375")
-        || start.startsWith("\3757zXZ")
-        || (start.startsWith("BZh") && start.startsWith("1AY&SY", 4))) {
-      return "compressed with zstd, xz or bzip2; unpack it, or use gzip";
-    }
-    return start.startsWith("\037\213") ? "compressed with gzip twice; unpack it once" : "";
-  }
-
-  /** Says that the gzip data is at fault, and reads all members of a concatenated file. */
-  private static final class Gunzip extends GZIPInputStream {
-    Gunzip(InputStream in) throws IOException {
-      super(new NeverIdle(in), BUFFER);
-    }
-
-    static IOException damaged(IOException e) {
-      return new IOException("its gzip data is damaged or cut short", e);
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
+  /** All members of a gzip file, with errors that say that its data is at fault. */
+  private static final class Gunzip extends ProxyInputStream {
+    Gunzip(InputStream packed) throws IOException {
+      super(packed);
       try {
-        return super.read(buffer, offset, length);
-      } catch (EOFException | ZipException e) {
-        throw damaged(e);
+        in =
+            GzipCompressorInputStream.builder()
+                .setInputStream(packed)
+                .setDecompressConcatenated(true)
+                .get();
+      } catch (IOException e) {
+        packed.close();
+        handleIOException(e);
       }
     }
-  }
-
-  /** The JDK looks for a further gzip member only while {@code available} is above zero. */
-  private static final class NeverIdle extends FilterInputStream {
-    NeverIdle(InputStream in) {
-      super(in);
-    }
 
     @Override
-    public int available() {
-      return 1;
+    protected void handleIOException(IOException e) throws IOException {
+      throw new IOException("its gzip data is damaged or cut short", e);
     }
   }
 }

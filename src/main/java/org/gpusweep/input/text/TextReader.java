@@ -10,6 +10,9 @@ import org.gpusweep.model.InputException;
  */
 final class TextReader extends Reader {
   private static final char BYTE_ORDER_MARK = 0xFEFF;
+  private static final String NOT_TEXT =
+      "holds a zero byte, so it is damaged or not plain text; save a workbook as CSV, unpack an"
+          + " archive, and save UTF-16 that has no byte-order mark as UTF-8";
 
   private final String file;
   private final Reader in;
@@ -78,7 +81,7 @@ final class TextReader extends Reader {
         line++;
         lineStart = position + from - offset + 1;
       } else if (c == 0) {
-        throw InputException.at(file, line, "holds a zero byte: the file is damaged or not text");
+        throw InputException.at(file, line, NOT_TEXT);
       } else if (c != '\n' && c != BYTE_ORDER_MARK) {
         buffer[to++] = c;
       }

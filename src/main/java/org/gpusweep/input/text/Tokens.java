@@ -27,5 +27,8 @@ abstract class Tokens {
   boolean quoted;
   @Nullable String anchor;
 
+  /** What to add to the message of a syntax error. */
+  String hint = "";
+
   abstract Token next() throws IOException;
 }

@@ -1,16 +1,13 @@
 package org.gpusweep.input.text;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.gpusweep.model.InputException;
-import org.gpusweep.model.Suggestions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +29,6 @@ public final class Tree {
   @Nullable String scalar;
   @Nullable Map<String, Tree> map;
   @Nullable List<Tree> list;
-  boolean quoted;
 
   /** A value under a key of its parent, or at an index of it if the key is null. */
   Tree(String file, int line, @Nullable Tree parent, @Nullable String key, int index) {
@@ -93,11 +89,6 @@ public final class Tree {
     return scalar != null;
   }
 
-  /** Whether it is a scalar that was marked as text: by quotes, as a block, or by {@code !!str}. */
-  public boolean isQuoted() {
-    return quoted;
-  }
-
   /** Whether it is a mapping in which this key has a value other than null. */
   public boolean has(String name) {
     Tree child = map == null ? null : map.get(name);
@@ -136,16 +127,6 @@ public final class Tree {
       throw expected("a list");
     }
     return list == null ? List.of() : Collections.unmodifiableList(list);
-  }
-
-  /** Refuses any other key of this mapping, suggesting the nearest. */
-  public void allowOnly(Collection<String> known) {
-    for (Map.Entry<String, Tree> entry : entries().entrySet()) {
-      if (!known.contains(entry.getKey())) {
-        throw new Tree(file, entry.getValue().line, parent, key, index)
-            .error(Suggestions.unknown("key", entry.getKey(), known));
-      }
-    }
   }
 
   public String text() {
@@ -214,11 +195,6 @@ public final class Tree {
   /** Fresh maps, lists and strings; null if absent. */
   public @Nullable Object toPlain() {
     return PlainValues.toPlain(this);
-  }
-
-  /** Jackson's form, with every scalar as text. */
-  public JsonNode toJson() {
-    return PlainValues.Json.of(this);
   }
 
   private String scalar(String wanted) {

@@ -135,7 +135,6 @@ final class TreeBuilder {
     switch (token) {
       case SCALAR -> {
         tree.scalar = tokens.text;
-        tree.quoted = tokens.quoted;
         chars += tokens.text.length();
       }
       case MAP -> readMap(tree, depth + 1);

@@ -99,8 +99,8 @@ final class YamlTokens extends Tokens {
               ? ""
               : " (" + e.getContext() + " from line " + (start.getLine() + 1) + ")";
       boolean isName = String.valueOf(e.getContext()).matches(".* an (alias|anchor)");
-      String hint = isName ? "; if text starts with * or &, quote it" : "";
-      throw syntax(at + 1, e.getProblem() + context + hint);
+      String remedy = isName ? "; if text starts with * or &, quote it" : "";
+      throw syntax(at + 1, e.getProblem() + context + remedy);
     } catch (YAMLException | IllegalArgumentException | IndexOutOfBoundsException e) {
       if (e.getCause() instanceof IOException failure) {
         throw failure;
@@ -110,8 +110,8 @@ final class YamlTokens extends Tokens {
     }
   }
 
-  private Syntax syntax(int at, String problem) {
+  private InputException syntax(int at, String problem) {
     String cause = problem.contains("(TAB)") ? "a tab is used to indent; use spaces" : problem;
-    return new Syntax(InputException.at(file, at, "not valid YAML: " + Text.oneLine(cause)));
+    return InputException.at(file, at, "not valid YAML: " + Text.oneLine(cause) + hint);
   }
 }

@@ -4,6 +4,7 @@ import static org.gpusweep.model.PodTimes.UNKNOWN;
 
 import java.util.OptionalLong;
 import org.gpusweep.input.text.Limits;
+import org.gpusweep.input.text.Numeral;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.input.text.Times;
 import org.gpusweep.model.PodTimes;
@@ -48,7 +49,7 @@ final class TimeColumns {
       return UNKNOWN;
     }
     String cell = rows.cell(column);
-    OptionalLong date = Rows.plain(cell) >= 0 ? OptionalLong.empty() : Times.parseMs(cell);
+    OptionalLong date = isNumber(cell) ? OptionalLong.empty() : Times.parseMs(cell);
     long ms =
         date.isPresent()
             ? date.getAsLong()
@@ -75,12 +76,16 @@ final class TimeColumns {
     return ms;
   }
 
+  private static boolean isNumber(String cell) {
+    return Rows.plain(cell) >= 0 || Numeral.parse(cell) != null;
+  }
+
   private long duration() {
     if (rows.isEmpty(TraceColumn.DURATION)) {
       return UNKNOWN;
     }
     String cell = rows.cell(TraceColumn.DURATION);
-    OptionalLong spelt = Rows.plain(cell) >= 0 ? OptionalLong.empty() : Times.parseDurationMs(cell);
+    OptionalLong spelt = isNumber(cell) ? OptionalLong.empty() : Times.parseDurationMs(cell);
     return spelt.isPresent()
         ? spelt.getAsLong()
         : rows.scaled(TraceColumn.DURATION, 1000, Limits.MAX_TIME_MS, "a number of seconds");

@@ -23,7 +23,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.gpusweep.input.text.Documents;
+import org.gpusweep.input.text.Saved;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.model.InputException;
 import org.gpusweep.testing.Programs;
@@ -169,7 +169,7 @@ class SnapshotTest {
 
   private static Reply page(String next, String item) {
     String list = "{kind: AnyList, metadata: {continue: '%s'}, items: [%s]}".formatted(next, item);
-    return new Reply(200, Documents.parse(list, "page").toJson().toString());
+    return new Reply(200, Saved.json(list));
   }
 
   private void answer(HttpExchange exchange) throws IOException {

@@ -15,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import org.gpusweep.input.text.Documents;
+import org.gpusweep.input.text.Saved;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.model.InputException;
 import org.junit.jupiter.api.Test;
@@ -41,7 +41,7 @@ class SourcesTest {
         POD.replace(
             "name: p",
             "name: p, managedFields: [{fieldsV1: {'f:spec': {}}}], annotations: {a: [1]}"),
-        Documents.parse(POD, "pod").toJson().toPrettyString());
+        Saved.json(POD));
   }
 
   @ParameterizedTest

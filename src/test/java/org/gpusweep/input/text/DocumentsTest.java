@@ -45,7 +45,7 @@ class DocumentsTest {
       """;
 
   private static Tree parse(String text) {
-    return Documents.parse(text, "f.yaml");
+    return Documents.one(Saved.text("f.yaml", text));
   }
 
   /** Each object as its kind and contents. */
@@ -78,6 +78,15 @@ class DocumentsTest {
   }
 
   @Test
+  void aFlagIsYamlAndAFileThatOpensLikeJsonIsJson() {
+    assertThat(Documents.parse("{\"a\": b,\n\"c\":1}", "--flag").toPlain())
+        .isEqualTo(Map.of("a", "b", "c", "1"));
+    for (String json : List.of("// c\n{\"a\": 1,}", "{ /* c */\n\t\"a\": 1}", "{a: 1}")) {
+      assertThat(parse(json).toPlain()).isEqualTo(Map.of("a", "1"));
+    }
+  }
+
+  @Test
   void anErrorNamesFileLineAndPath() {
     Tree tree = parse(YAML);
     assertThatThrownBy(() -> tree.get("list").items().get(1).whole())
@@ -86,8 +95,6 @@ class DocumentsTest {
         .hasMessage("f.yaml:5: merged.a.b: is missing; expected text");
     assertThatThrownBy(() -> tree.get("list").get("a"))
         .hasMessage("f.yaml:8: list: expected a mapping, found a list");
-    assertThatThrownBy(() -> tree.get("merged").allowOnly(List.of("spots", "cpu", "zone")))
-        .hasMessage("f.yaml:6: merged: unknown key 'spot'; did you mean 'spots'?");
     assertThatThrownBy(() -> parse(JSON).get("items").items().get(1).get("list").number())
         .hasMessageStartingWith("f.yaml:3: items[1].list: ");
   }
@@ -130,7 +137,7 @@ class DocumentsTest {
         .containsExactly("Menu {kind=Menu, items=[soup]}");
     assertThat(objects("items:\n- {kind: A, x: &x 1}\n- {kind: B, x: *x}\n"))
         .containsExactly("A {kind=A, x=1}", "B {kind=B, x=1}");
-    assertThat(objects("{\"a\": 1}\n---\n{b: 2}")).containsExactly(" {a=1}", " {b=2}");
+    assertThat(objects("---\n{\"a\": 1}\n---\n{b: 2}")).containsExactly(" {a=1}", " {b=2}");
   }
 
   @Test
@@ -189,8 +196,10 @@ class DocumentsTest {
         arguments("a: " + "{a: ".repeat(5000), "limit of 200 levels"),
         arguments(tower.toString(), "limit of 200 levels"),
         arguments(bomb.toString(), "limit of 1,000,000 values"),
-        arguments("PK\3\4", "is a workbook or a zip archive"),
-        arguments("\0\1\0\0\2\0\0", "is a binary file"));
+        arguments("PK\3\4\24\0", "save a workbook as CSV, unpack an archive"),
+        arguments("a\0:\0 \0b\0", "save UTF-16 that has no byte-order mark as UTF-8"),
+        arguments("{\"a\": 1}\n---\n{}", "if it is YAML, start the file with a line of ---"),
+        arguments("\0\1\0\0\2\0\0", "not plain text"));
   }
 
   @ParameterizedTest(name = "{1}")
@@ -224,7 +233,7 @@ class DocumentsTest {
           Saved.damaged(seed % 2 == 0 ? YAML : JSON, pieces, SideStream.of(seed, "test"));
       try {
         objects(Source.ofBytes("f.yaml", bytes));
-        Documents.all(Source.ofBytes("f.yaml", bytes)).forEach(Tree::toJson);
+        Documents.all(Source.ofBytes("f.yaml", bytes)).forEach(Tree::toPlain);
       } catch (InputException e) {
         assertThat(e.getMessage()).as("seed %d", seed).startsWith("f.yaml:").hasLineCount(1);
         refused++;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -33,7 +34,6 @@ public final class Saved {
     forms.put("two marks", (BOM + BOM + text).getBytes(UTF_8));
     for (Charset charset : List.of(UTF_16LE, UTF_16BE)) {
       forms.put(charset + " with a mark", (BOM + text).getBytes(charset));
-      forms.put(charset + " without a mark", text.getBytes(charset));
     }
     forms.put("UTF-32", (BOM + text).getBytes(Charset.forName("UTF-32LE")));
     forms.put("CRLF", text.replace("\n", "\r\n").getBytes(UTF_8));
@@ -49,6 +49,11 @@ public final class Saved {
             gzip(text.substring(0, half).getBytes(UTF_8)),
             gzip((BOM + text.substring(half)).getBytes(UTF_8))));
     return forms;
+  }
+
+  /** YAML as indented JSON, with every scalar as text. */
+  public static String json(String yaml) {
+    return new ObjectMapper().valueToTree(Documents.parse(yaml, "yaml").toPlain()).toPrettyString();
   }
 
   public static byte[] gzip(byte[] bytes) {

@@ -81,11 +81,12 @@ class SourceTest {
   @Test
   void pathsResolveFromTheFolderOfAFile() {
     Source deep = Source.of(folder.resolve("sub/deep/e.csv"));
-    assertThat(deep.sibling("../../a.csv")).isEqualTo(Source.of(folder.resolve("a.csv")));
-    assertThat(deep.sibling(folder.resolve("c d.csv.gz").toUri().toString()).stem())
+    assertThat(deep.parent().resolve("../../a.csv")).isEqualTo(Source.of(folder.resolve("a.csv")));
+    assertThat(deep.parent().resolve(folder.resolve("c d.csv.gz").toUri().toString()).stem())
         .isEqualTo("c d");
-    assertThat(Source.of("job.yaml").sibling("pods.csv").label()).isEqualTo("pods.csv");
-    assertThat(Source.resource("data/any.yaml").sibling("example-pods.csv").exists()).isTrue();
+    assertThat(Source.of("job.yaml").parent().resolve("pods.csv").label()).isEqualTo("pods.csv");
+    assertThat(Source.resource("data/any.yaml").parent().resolve("example-pods.csv").exists())
+        .isTrue();
   }
 
   @Test
@@ -110,7 +111,8 @@ class SourceTest {
       Source base = Source.of(uri);
       assertThat(base.localPath()).isEmpty();
       assertThat(names(base.glob("*.csv*"))).containsExactly("a.csv", "b.csv", "c d.csv.gz");
-      assertThat(Text.read(base.resolve("sub/x").sibling("../c d.csv.gz"))).isEqualTo("c d.csv.gz");
+      assertThat(Text.read(base.resolve("sub/x").parent().resolve("../c d.csv.gz")))
+          .isEqualTo("c d.csv.gz");
       assertThat(base.digest()).isEqualTo(Source.of(folder).digest());
       assertThatThrownBy(() -> base.glob("z.csv")).hasMessageEndingWith("no such file or folder");
     } finally {
