@@ -3,6 +3,7 @@ package org.gpusweep;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -13,6 +14,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.model.Internal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,13 +27,15 @@ class ArchitectureTest {
           "model",
           "fragmentation",
           "plugin",
+          "engine.spec",
           "engine.scheduler",
           "engine.rules.domains",
           "engine.rules.scores",
           "engine.rules.filters",
           "engine.core",
-          "engine.features",
+          "engine.scenario",
           "engine.queue",
+          "engine.features",
           "engine.simulation",
           "engine.advice",
           "input.text",
@@ -104,6 +108,49 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(packages(List.of("engine.rules")))
         .check(PRODUCT);
+  }
+
+  @Test
+  void inputsKnowOnlyTheModel() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.gpusweep.input..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(List.of("fragmentation", "plugin", "engine")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noFeatureImportsAnother() {
+    slices()
+        .matching("org.gpusweep.engine.features.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheScenarioAndTheQueueAskForTheReplayMode() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.gpusweep.engine..")
+        .and()
+        .resideOutsideOfPackages(packages(List.of("engine.scenario", "engine.queue")))
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(ReplayMode.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
   }
 
   @Test

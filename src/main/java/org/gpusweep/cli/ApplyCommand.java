@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.input.kube.Snapshot;
 import org.gpusweep.input.text.Source;

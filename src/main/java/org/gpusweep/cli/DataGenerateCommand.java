@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.gpusweep.engine.core.Inflation;
+import org.gpusweep.engine.scenario.Inflation;
 import org.gpusweep.input.data.Generator;
 import org.gpusweep.input.data.Recipe;
 import org.gpusweep.input.data.SyntheticFiles;

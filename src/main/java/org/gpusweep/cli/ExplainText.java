@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.gpusweep.engine.core.Event;
-import org.gpusweep.engine.queue.QueuedResult;
-import org.gpusweep.engine.queue.QueuedText;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.waits.WaitTables;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.scheduler.Profile;
 import org.gpusweep.engine.simulation.PodStory;
@@ -33,16 +33,16 @@ final class ExplainText {
   void print(PodStory story, GridRun run) {
     Pod pod = story.pod();
     new TextTable("", "")
-        .row("Pod", PodStory.fullName(pod))
+        .row("Pod", pod.fullName())
         .row("Requests", requests(pod.shape()))
-        .row("Policy", run.cell("policy") + ", seed " + run.settings().seed())
+        .row("Policy", run.cell("policy") + ", seed " + run.settings().get(ScenarioKeys.SEED))
         .print(out);
     if (story.steps().isEmpty()) {
       Pod copy = story.firstCopy();
       paragraph(
           copy == null
               ? "It never arrives in this run: the draw of the workload leaves it out."
-              : "In this run only its copies arrive, such as " + PodStory.fullName(copy) + ".");
+              : "In this run only its copies arrive, such as " + copy.fullName() + ".");
       return;
     }
     for (PodStory.Step step : story.steps()) {
@@ -56,10 +56,9 @@ final class ExplainText {
         scores(explanation, step.event());
       }
     }
-    QueuedResult queued = story.result().queued();
-    if (queued != null) {
+    if (story.result().find(WaitTables.FIGURES) != null) {
       out.println();
-      for (String line : QueuedText.explain(queued, pod.namespace(), pod.name())) {
+      for (String line : QueuedText.explain(story.result(), pod.namespace(), pod.name())) {
         out.println(Console.oneLine(line));
       }
     }
@@ -82,6 +81,7 @@ final class ExplainText {
                   ? " and stays unplaced."
                   : " and goes to " + place(event) + ".");
       case EVICT -> phase + "is evicted from " + event.node() + ".";
+      case FAIL -> phase + "is stopped on " + event.node() + " by a node failure.";
       case LEAVE -> phase + "later leaves.";
     };
   }

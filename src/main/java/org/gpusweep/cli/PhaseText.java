@@ -4,8 +4,9 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.features.phases.Move;
-import org.gpusweep.engine.features.phases.PhaseResults;
+import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.PhaseTotals;
 
 /** A run's phases and moves for people to read. */
@@ -15,11 +16,12 @@ final class PhaseText {
   private PhaseText() {}
 
   /** Whether there is more to say than the first pass's summary does. */
-  static boolean addsAnything(PhaseResults results) {
-    return results.totals().size() > 1 || results.totals().get(0).finalWasteMilli() != null;
+  static boolean addsAnything(Result result) {
+    return result.rows(PhaseTables.PHASES).size() > 1
+        || result.rows(PhaseTables.PHASES).get(0).finalWasteMilli() != null;
   }
 
-  static void print(PhaseResults results, PrintWriter out) {
+  static void print(Result result, PrintWriter out) {
     List<String> header =
         new ArrayList<>(
             List.of(
@@ -32,13 +34,13 @@ final class PhaseText {
                 "Allocated",
                 "Fragmented",
                 "Skyline"));
-    if (results.totals().get(0).finalWasteMilli() != null) {
+    if (result.rows(PhaseTables.PHASES).get(0).finalWasteMilli() != null) {
       header.add("Final waste");
     }
     TextTable table = new TextTable(header);
-    results.totals().forEach(totals -> table.row(row(totals)));
+    result.rows(PhaseTables.PHASES).forEach(totals -> table.row(row(totals)));
     table.print(out);
-    printMoves(results.moves(), out);
+    printMoves(result.rows(PhaseTables.MOVES), out);
   }
 
   private static List<String> row(PhaseTotals totals) {
@@ -68,9 +70,9 @@ final class PhaseText {
     for (int i = 0; i < moves.size(); i++) {
       Move move = moves.get(i);
       if (i < MAX_MOVES || !move.placedAgain()) {
-        String namespace = move.pod().namespace();
+
         table.row(
-            (namespace.isEmpty() ? "" : namespace + "/") + move.pod().name(),
+            move.pod().fullName(),
             place(move.fromNode(), move.fromDevices()),
             move.placedAgain() ? place(move.toNode(), move.toDevices()) : move.outcome());
       } else {

@@ -9,11 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.InputException;
-import org.gpusweep.study.results.Table;
-import org.gpusweep.study.results.Tables;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,8 +27,8 @@ final class PlacementsOption {
   private @Nullable String file;
 
   /** What the run must keep for {@link #write}. */
-  Set<Keep> keep() {
-    return file == null ? Set.of() : Set.of(Keep.PLACEMENTS);
+  Set<String> keep() {
+    return file == null ? Set.of() : Set.of(Placements.TABLE.name());
   }
 
   /** Refuses to replace any of these files, which the run reads. */
@@ -52,7 +51,7 @@ final class PlacementsOption {
   /** Writes the events if they were asked for, and tells whether they took standard output. */
   boolean write(Result result, PrintWriter out) {
     if (STANDARD_OUTPUT.equals(file)) {
-      print(Tables.PLACEMENTS, result, out);
+      print(Placements.TABLE, result, out);
       return true;
     }
     if (file != null) {
@@ -69,7 +68,7 @@ final class PlacementsOption {
       throw new InputException("--placements: " + Failures.describe(e), e);
     }
     try (PrintWriter out = new PrintWriter(writer)) {
-      print(Tables.PLACEMENTS, result, out);
+      print(Placements.TABLE, result, out);
     }
     IOException failure = writer.failure();
     if (failure != null) {
@@ -80,7 +79,7 @@ final class PlacementsOption {
   private static <R> void print(Table<R> table, Result result, PrintWriter out) {
     CsvPrinter csv = new CsvPrinter(out);
     csv.row(table.columnNames());
-    for (R row : table.rows().apply(result)) {
+    for (R row : result.rows(table)) {
       csv.row(table.cells(row));
     }
   }

@@ -9,9 +9,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.gpusweep.engine.advice.Plan;
 import org.gpusweep.engine.advice.Planner;
-import org.gpusweep.engine.core.WhatIf;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
@@ -86,7 +86,7 @@ final class PlanCommand implements Callable<Integer> {
       for (int seed = 0; seed < grid.seedCount(); seed++) {
         seeds.add(grid.run(first + seed).settings());
       }
-      if (seeds.get(0).whatIf().template() == null) {
+      if (seeds.get(0).find(WhatIf.TEMPLATE) == null) {
         throw new InputException(NO_NODE);
       }
       String setting = text.describe(grid.run(first));

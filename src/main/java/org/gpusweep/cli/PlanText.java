@@ -13,6 +13,7 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.advice.Plan;
 import org.gpusweep.engine.advice.Planner;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeType;
 import org.gpusweep.study.job.Grid;
@@ -49,7 +50,7 @@ final class PlanText {
   }
 
   void add(GridRun run, Plan plan) {
-    Node template = Objects.requireNonNull(run.settings().whatIf().template());
+    Node template = Objects.requireNonNull(run.settings().contents(WhatIf.TEMPLATE));
     List<String> setting =
         columns.subList(0, columns.size() - 1).stream().map(name -> cell(run, name)).toList();
     rowsBySetting

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Row;
-import org.gpusweep.study.results.Tables;
 
 /** The warnings and errors in a folder's {@code runs}, each told once with how many runs had it. */
 final class RunNotices {
@@ -21,7 +21,7 @@ final class RunNotices {
 
   /** The warnings that are {@code told} already are left out. */
   RunNotices(ResultFolder folder, Collection<String> told) {
-    folder.scan(Tables.RUNS, List.of("policy", "warnings", "error"), row -> add(row, told));
+    folder.scan(Table.RUNS, List.of("policy", "warnings", "error"), row -> add(row, told));
   }
 
   private void add(Row row, Collection<String> told) {

@@ -10,9 +10,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.gpusweep.engine.core.Outcome;
-import org.gpusweep.engine.queue.QueuedText;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.phases.PhaseTables;
+import org.gpusweep.engine.features.waits.WaitTables;
+import org.gpusweep.engine.scenario.WhatIf;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
@@ -33,7 +36,7 @@ final class RunText {
    */
   static void print(GridRun run, Result result, PrintWriter out, boolean ofJob) {
     Settings settings = run.settings();
-    Outcome outcome = result.outcome();
+    Outcome outcome = Totals.of(result);
     TextTable head = new TextTable("", "");
     head.row("Cluster", run.cell("cluster") + ": " + cluster(settings));
     head.row(
@@ -46,21 +49,22 @@ final class RunText {
         format(
             "%,d arrived, %,d placed, %,d unplaced",
             outcome.podsArrived(), outcome.podsPlaced(), outcome.podsUnplaced()));
-    if (result.queued() == null) {
+    boolean queued = result.find(WaitTables.FIGURES) != null;
+    if (!queued) {
       allocation(result, head);
     }
     head.print(out);
-    if (result.queued() != null) {
+    if (queued) {
       out.println();
-      QueuedText.summary(result.queued()).forEach(out::println);
+      QueuedText.summary(result).forEach(out::println);
     }
-    if (!ofJob || PhaseText.addsAnything(result.phases())) {
+    if (!ofJob || PhaseText.addsAnything(result)) {
       out.println();
-      PhaseText.print(result.phases(), out);
+      PhaseText.print(result, out);
     }
     unplaced(outcome.unplaced(), out);
     if (ofJob && !outcome.unplaced().isEmpty()) {
-      String first = nameOf(outcome.unplaced().get(0));
+      String first = Console.oneLine(outcome.unplaced().get(0).fullName());
       out.println();
       out.println("To see why, give the same arguments to: gpusweep explain " + first);
     }
@@ -70,8 +74,8 @@ final class RunText {
     List<Node> nodes = settings.cluster().nodes();
     long gpus = settings.cluster().capacityMilli() / PodShape.WHOLE_GPU;
     int residents = settings.cluster().residents().size();
-    int added = settings.whatIf().addedCount();
-    int removed = nodes.size() - settings.whatIf().keptOf(nodes).size();
+    int added = WhatIf.of(settings).addedCount();
+    int removed = nodes.size() - WhatIf.of(settings).keptOf(nodes).size();
     return (count(nodes.size(), "node") + ", " + count(gpus, "GPU"))
         + (residents == 0 ? "" : ", " + count(residents, "bound pod"))
         + (added == 0 ? "" : "; " + count(added, "node") + " added")
@@ -89,7 +93,7 @@ final class RunText {
   }
 
   private static void allocation(Result result, TextTable table) {
-    Outcome outcome = result.outcome();
+    Outcome outcome = Totals.of(result);
     table.row(
         "Allocated",
         format(
@@ -105,7 +109,7 @@ final class RunText {
             outcome.fragmentedPct(),
             units(outcome.fragmentedMilli()),
             units(outcome.capacityMilli() - outcome.allocatedMilli())));
-    FragmentationClasses lost = result.phases().totals().get(0).classes();
+    FragmentationClasses lost = result.rows(PhaseTables.PHASES).get(0).classes();
     Map<String, Double> causes = new LinkedHashMap<>();
     causes.put("in pieces too small for a typical pod", lost.q2LackGpu());
     causes.put("on nodes with too little CPU left", lost.q4LackCpu());
@@ -149,10 +153,6 @@ final class RunText {
     if (shapes.size() > MAX_SHAPES) {
       out.println("and " + count(shapes.size() - MAX_SHAPES, "more shape"));
     }
-  }
-
-  private static String nameOf(Pod pod) {
-    return Console.oneLine((pod.namespace().isEmpty() ? "" : pod.namespace() + "/") + pod.name());
   }
 
   private static String count(long number, String noun) {

@@ -2,7 +2,7 @@ package org.gpusweep.cli;
 
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.study.job.GridRun;
 import picocli.CommandLine.Command;

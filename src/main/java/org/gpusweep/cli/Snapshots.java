@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.core.Replay;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Move;
+import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.Phases;
-import org.gpusweep.engine.simulation.Result;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
 import org.gpusweep.study.simon.CsvSnapshots;
@@ -28,7 +30,7 @@ import org.gpusweep.study.simon.Moment;
 import org.gpusweep.study.simon.PodManifests;
 
 /** Watches a run, and then writes simon's snapshots of it. */
-final class Snapshots implements Observer {
+final class Snapshots implements Listener {
   private final String yamlPrefix;
   private final String csvPrefix;
   private final Map<String, Moment> moments = new LinkedHashMap<>();
@@ -46,7 +48,7 @@ final class Snapshots implements Observer {
   @Override
   public void finished(String phase, LiveCluster cluster) {
     boolean wanted = !yamlPrefix.isEmpty() || !csvPrefix.isEmpty();
-    if (wanted && (phase.equals(Replay.SCHEDULE) || phase.equals(Phases.RESCHEDULE))) {
+    if (wanted && (phase.equals(Run.SCHEDULE) || phase.equals(Phases.RESCHEDULE))) {
       moments.put(phase, Moment.of(cluster));
     }
   }
@@ -54,11 +56,11 @@ final class Snapshots implements Observer {
   void write(Result result, Console console) {
     moments.forEach(
         (phase, moment) -> {
-          List<Pod> unplaced = new ArrayList<>(result.outcome().unplaced());
+          List<Pod> unplaced = new ArrayList<>(Totals.of(result).unplaced());
           String tag = "InitSchedule";
           if (phase.equals(Phases.RESCHEDULE)) {
             tag = "PostDeschedule";
-            result.phases().moves().stream()
+            result.rows(PhaseTables.MOVES).stream()
                 .filter(move -> !move.placedAgain())
                 .map(Move::pod)
                 .forEach(unplaced::add);

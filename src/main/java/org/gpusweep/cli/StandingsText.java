@@ -2,9 +2,9 @@ package org.gpusweep.cli;
 
 import java.io.PrintWriter;
 import java.util.List;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.study.comparison.ComparisonsTable;
 import org.gpusweep.study.comparison.Finding;
-import org.gpusweep.study.comparison.Metric;
 import org.gpusweep.study.comparison.RankedTables;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standings;
@@ -29,7 +29,7 @@ final class StandingsText {
   static void print(Standings standings, PrintWriter out) {
     RankedTables tables = new RankedTables(standings, "+/-");
     int policies = standings.policies().size();
-    for (Metric metric : standings.metrics()) {
+    for (Objective metric : standings.metrics()) {
       List<Setting> settings = standings.settings(metric);
       if (policies == 1) {
         print(tables.of(standings.bestSettings(metric), MAX_ROWS), out);

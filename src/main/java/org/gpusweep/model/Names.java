@@ -1,9 +1,39 @@
 package org.gpusweep.model;
 
-/** The order of names: by their UTF-8 bytes, as Go compares strings. */
+import java.util.Locale;
+
+/** Users' names and other text: their order, which is Go's, and how messages show them. */
 @Internal
 public final class Names {
+  private static final int MAX_QUOTED = 60;
+
   private Names() {}
+
+  /**
+   * A user's text for a one-line message: in quotes, cut short, with invisible characters shown.
+   */
+  public static String quote(String text) {
+    boolean cut = text.codePointCount(0, text.length()) > MAX_QUOTED;
+    return "'"
+        + oneLine(cut ? text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED)) + "..." : text)
+        + "'";
+  }
+
+  /** The text with line breaks and other invisible characters written as escapes. */
+  public static String oneLine(String text) {
+    StringBuilder line = new StringBuilder();
+    for (int point : text.codePoints().toArray()) {
+      int type = Character.getType(point);
+      if (type == Character.CONTROL
+          || type == Character.FORMAT
+          || (Character.isSpaceChar(point) && point != ' ')) {
+        line.append(point == '\n' ? "\\n" : String.format(Locale.ROOT, "\\u%04X", point));
+      } else {
+        line.appendCodePoint(point);
+      }
+    }
+    return line.toString();
+  }
 
   /** Compares by code point, which is the order of the UTF-8 bytes. */
   public static int compare(String a, String b) {

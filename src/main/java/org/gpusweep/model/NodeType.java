@@ -34,6 +34,13 @@ public record NodeType(
     return new NodeType(cpuMilli, memoryBytes, gpuCount, gpuModel, "", Integer.MAX_VALUE, Map.of());
   }
 
+  /** The same hardware, with other limits on what is only counted. */
+  @Internal
+  public NodeType with(int otherMaxPods, Map<String, Long> otherCounters) {
+    return new NodeType(
+        cpuMilli, memoryBytes, gpuCount, gpuModel, gpuResource, otherMaxPods, otherCounters);
+  }
+
   /** The GPU milli of all its devices. */
   public int capacityMilli() {
     return gpuCount * PodShape.WHOLE_GPU;

@@ -31,6 +31,12 @@ public record Pod(
     return spec.namespace();
   }
 
+  /** Its name, after its namespace if it has one. */
+  @Internal
+  public String fullName() {
+    return namespace().isEmpty() ? name : namespace() + "/" + name;
+  }
+
   public Map<String, String> labels() {
     return spec.labels();
   }

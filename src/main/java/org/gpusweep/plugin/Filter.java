@@ -14,6 +14,18 @@ public interface Filter extends PlacementListener {
   /** Whether kube-scheduler runs it before the resource check, which decides a node's reason. */
   boolean beforeResources();
 
+  Scope scope();
+
+  /** What a filter's verdict on a node depends on, beside the pod. */
+  enum Scope {
+    /** The node alone. Give a {@link #cacheKey}. */
+    FIXED,
+    /** Also the pods on that node. A further pod there never turns a no into a yes. */
+    NODE,
+    /** Also the pods on other nodes. */
+    CLUSTER
+  }
+
   /** The rule as it stands for this pod now, or null when it passes every node. */
   @Nullable Check check(Pod pod);
 

@@ -3,12 +3,11 @@ package org.gpusweep.bench;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scheduler.Engine;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.testing.OpenbTrace;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -37,7 +36,7 @@ public class EngineBenchmark {
   public String scheduler;
 
   private Simulator simulator;
-  private Settings.Builder settings;
+  private org.gpusweep.testing.Setup settings;
   private int runs;
 
   @Setup

@@ -6,18 +6,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import org.gpusweep.engine.queue.QueueSettings;
-import org.gpusweep.engine.simulation.ReplayMode;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.waits.WaitTables;
+import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.input.data.Generator;
 import org.gpusweep.input.data.Recipe;
 import org.gpusweep.testing.Duel;
 import org.gpusweep.testing.OpenbTrace;
+import org.gpusweep.testing.Setup;
 
 /** Prints the manual's tables of min-waste against fgd, as Markdown. */
 public final class MinWasteStudy {
-  private static final long HOUR_MS = 3_600_000;
+
   private static final String FILL_HEADER =
       "%n| %s | min-waste, %% | fgd, %% | gain, points | gain, pods placed |%n|---|--:|--:|--:|--:|%n";
 
@@ -42,7 +42,7 @@ public final class MinWasteStudy {
       }
       fillRow(
           variant + ", CPU nodes too",
-          Settings.builder(openb.nodes("all"), openb.pods(variant)).inflation(1.3));
+          Setup.of(openb.nodes("all"), openb.pods(variant)).inflation(1.3));
     }
 
     System.out.printf(FILL_HEADER, "Synthetic inputs");
@@ -74,11 +74,11 @@ public final class MinWasteStudy {
     return recipes;
   }
 
-  public static Settings.Builder generated(Recipe recipe) {
-    return Settings.builder(Generator.cluster(recipe), Generator.workload(recipe));
+  public static Setup generated(Recipe recipe) {
+    return Setup.of(Generator.cluster(recipe), Generator.workload(recipe));
   }
 
-  private static double fillRow(String name, Settings.Builder settings) {
+  private static double fillRow(String name, Setup settings) {
     Duel duel = Duel.of(settings);
     Duel.Gain allocated = duel.gain(Duel.ALLOCATED);
     Duel.Gain placed = duel.gain(Duel.PLACED);
@@ -92,11 +92,10 @@ public final class MinWasteStudy {
     return allocated.mean();
   }
 
-  private static void queuedRow(String name, double load, Settings.Builder settings) {
-    QueueSettings queue =
-        QueueSettings.DEFAULT.with(new QueueSettings.Load(HOUR_MS, null, 100_000, 0.4));
-    Duel duel = Duel.of(settings.inflation(load).replay(ReplayMode.QUEUED).queue(queue));
-    ToDoubleFunction<Result> wait = run -> run.queued().waits().toReady().meanS();
+  private static void queuedRow(String name, double load, Setup settings) {
+    String queue = "max_duration=1h; stream.pods=100000; stream.warm_up=0.4";
+    Duel duel = Duel.of(settings.inflation(load).replay(ReplayMode.QUEUED).set(queue));
+    ToDoubleFunction<Result> wait = run -> run.find(WaitTables.FIGURES).waits().toReady().meanS();
     System.out.printf("| %s, load %s | %s |%n", name, load, cells(duel.gain(wait), "%.1f"));
   }
 

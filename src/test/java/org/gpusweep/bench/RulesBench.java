@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.gpusweep.engine.core.Order;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.Order;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
@@ -38,6 +38,7 @@ import org.gpusweep.model.Storage;
 import org.gpusweep.model.Taint;
 import org.gpusweep.model.Toleration;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.Setup;
 
 /**
  * Repacks a synthetic cluster of Kubernetes' largest size whose pods use its rules, and prints the
@@ -75,7 +76,7 @@ public final class RulesBench {
     Registry registry = Registry.builtIn();
     for (String policy : policies) {
       for (Order order : Order.values()) {
-        Settings.Builder settings = Settings.builder(cluster, Workload.of(List.of()));
+        Setup settings = Setup.of(cluster, Workload.of(List.of()));
         settings.policy(registry.policy(policy)).repack(true).order(order);
         long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
         Result result = new Simulator(registry).run(settings.build(), Set.of());
@@ -86,8 +87,8 @@ public final class RulesBench {
             policy,
             order.name().toLowerCase(Locale.ROOT),
             cpuS,
-            result.outcome().podsUnplaced(),
-            result.outcome().allocatedPct());
+            result.find(Totals.FIGURES).podsUnplaced(),
+            result.find(Totals.FIGURES).allocatedPct());
       }
     }
   }

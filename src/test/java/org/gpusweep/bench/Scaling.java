@@ -7,19 +7,21 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.rules.scores.Policy;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scheduler.Engine;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.input.data.Recipe;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Workload;
 import org.gpusweep.testing.OpenbTrace;
+import org.gpusweep.testing.Setup;
 
 /** How a run's CPU time and memory grow with its input, and what the cache costs at its worst. */
 public final class Scaling {
@@ -63,7 +65,7 @@ public final class Scaling {
         pods.add(pod.copy(copy + pod.name()));
       }
     }
-    return Settings.builder(Cluster.of(nodes), Workload.of(pods))
+    return Setup.of(Cluster.of(nodes), Workload.of(pods))
         .policy(Policy.of(policy))
         .inflation(1.3)
         .build();
@@ -75,7 +77,7 @@ public final class Scaling {
     long[] nanos = new long[runs];
     for (int i = 0; i < runs; i++) {
       long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-      simulator.run(settings.toBuilder().seed(42 + i).build(), Set.of());
+      simulator.run(settings.with(ScenarioKeys.SEED, 42L + i), Set.of());
       nanos[i] = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start;
     }
     Arrays.sort(nanos);
@@ -86,8 +88,8 @@ public final class Scaling {
   private static double liveMb(Settings settings) {
     long before = liveBytes();
     long[] during = new long[1];
-    Observer observer =
-        new Observer() {
+    Listener observer =
+        new Listener() {
           @Override
           public void finished(String phase, LiveCluster cluster) {
             during[0] = liveBytes();

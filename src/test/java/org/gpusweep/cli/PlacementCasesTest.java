@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.PhaseTotals;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.study.job.JobSpec;
 import org.gpusweep.testing.Programs.Finished;
@@ -76,7 +77,8 @@ class PlacementCasesTest {
     Registry registry = Registry.builtIn();
     Settings settings =
         JobSpec.read(folder.resolve("job.yaml").toString()).grid(registry).run(0).settings();
-    List<PhaseTotals> actual = new Simulator(registry).run(settings, Set.of()).phases().totals();
+    List<PhaseTotals> actual =
+        new Simulator(registry).run(settings, Set.of()).rows(PhaseTables.PHASES);
     List<Map<String, String>> expected = rows(Files.readString(folder.resolve("phases.csv")));
 
     if (!deschedules(folder)) {

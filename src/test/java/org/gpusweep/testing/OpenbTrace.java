@@ -2,7 +2,6 @@ package org.gpusweep.testing;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
@@ -27,7 +26,7 @@ public record OpenbTrace(Path folder) {
   }
 
   /** The paper's setting for one variant. */
-  public Settings.Builder paper(String variant) {
-    return Settings.builder(nodes("gpu"), pods(variant)).inflation(1.3);
+  public Setup paper(String variant) {
+    return Setup.of(nodes("gpu"), pods(variant)).inflation(1.3);
   }
 }

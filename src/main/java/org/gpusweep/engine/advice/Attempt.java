@@ -2,30 +2,36 @@ package org.gpusweep.engine.advice;
 
 import java.util.List;
 import java.util.Set;
-import org.gpusweep.engine.core.Event;
-import org.gpusweep.engine.core.Observer;
+import org.gpusweep.engine.core.Listener;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.Phases;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 
 /** One seed of one setting, to be run with any number of added nodes. */
 record Attempt(Simulator simulator, Settings settings) {
 
   boolean placesEveryPod(int added) {
-    return run(added, Set.of(), Observer.NONE).phases().totals().stream()
+    return run(added, Set.of()).rows(PhaseTables.PHASES).stream()
         .allMatch(phase -> phase.podsUnplaced() == 0 || isProbe(phase.phase()));
   }
 
-  Result run(int added, Set<Keep> keep, Observer observer) {
-    Settings changed = settings.toBuilder().whatIf(settings.whatIf().withAddedCount(added)).build();
-    return simulator.run(changed, keep, observer);
+  Result run(int added, Set<String> keep, Listener... listeners) {
+    return simulator.run(settings.with(WhatIf.COUNT, added), keep, listeners);
+  }
+
+  long seed() {
+    return settings.get(ScenarioKeys.SEED);
   }
 
   /** The arrivals that a run with its placements kept could not place. */
   static List<Event> unplacedIn(Result result) {
-    return result.events().stream()
+    return result.rows(Placements.TABLE).stream()
         .filter(event -> event.kind() == Event.Kind.ARRIVE && event.node().isEmpty())
         .filter(event -> !isProbe(event.phase()))
         .toList();

@@ -2,8 +2,8 @@ package org.gpusweep.engine.advice;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.scheduler.Resource;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
@@ -23,17 +23,10 @@ final class Obstacles {
         pod.spec().rules().waitsForOtherPods() || !pod.spec().rules().volumes().isEmpty();
     for (Filter filter : cluster.scheduler().profile().filters()) {
       Filter.Check check = filter.check(pod);
-      if (check != null
-          && (!othersMayHelp
-              || filter.cacheKey(pod) != null
-              || filter.name().equals("NodePorts"))) {
+      if (check != null && (!othersMayHelp || filter.scope() != Filter.Scope.CLUSTER)) {
         checks.add(check);
       }
     }
-  }
-
-  static String nameOf(Pod pod) {
-    return pod.namespace().isEmpty() ? pod.name() : pod.namespace() + "/" + pod.name();
   }
 
   boolean block(int node) {
@@ -61,6 +54,7 @@ final class Obstacles {
   }
 
   /** What the node lacks for such a pod, in words. */
+  @SuppressWarnings("ReferenceEquality")
   static List<String> shortages(PodShape shape, NodeState state) {
     List<String> causes = new ArrayList<>();
     String left = state.pods() > 0 ? " left beside its DaemonSet pods" : "";
@@ -70,32 +64,14 @@ final class Obstacles {
       String model = state.type().gpuModel();
       causes.add(lacks("GPU model " + shape.gpuSpec(), model.isEmpty() ? "no known model" : model));
     }
-    if (!state.hasDevicesFor(shape.gpuCount(), shape.gpuMilli())) {
+    for (Resource resource : Resource.lacking(shape, state)) {
+      // Idle pieces of several GPUs are worth naming, though no pod could take them together.
+      long free =
+          resource == Resource.GPU ? state.idleMilli() : resource.offered().applyAsLong(state);
       causes.add(
           lacks(
-              Measure.thousandths(shape.demandMilli()) + " GPUs",
-              Measure.thousandths(state.idleMilli()) + left));
-    }
-    if (shape.cpuMilli() > state.freeCpuMilli()) {
-      causes.add(
-          lacks(
-              Measure.thousandths(shape.cpuMilli()) + " CPUs",
-              Measure.thousandths(state.freeCpuMilli()) + left));
-    }
-    if (shape.memoryBytes() > state.freeMemoryBytes()) {
-      causes.add(
-          lacks(
-              Measure.mib(shape.memoryBytes()) + " of memory",
-              Measure.mib(state.freeMemoryBytes()) + left));
-    }
-    for (Map.Entry<String, Long> counter : shape.counters().entrySet()) {
-      long free = state.freeCounter(counter.getKey());
-      if (counter.getValue() > free) {
-        causes.add(lacks(counter.getValue() + " " + counter.getKey(), free + left));
-      }
-    }
-    if (state.pods() >= state.type().maxPods()) {
-      causes.add(lacks("a pod slot", "none" + left));
+              resource.words(resource.asked().applyAsLong(shape)),
+              resource.number().apply(free) + left));
     }
     return causes;
   }

@@ -7,13 +7,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.gpusweep.engine.core.Event;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.core.WhatIf;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.ReplayMode;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
 
 /** One search for the fewest added nodes. It uses every core, and its answer depends on none. */
@@ -23,7 +22,7 @@ public final class Planner {
   /** Most searches end within this many counts, before looking for a plateau would pay. */
   private static final int COUNTS_BEFORE_PLATEAU = 8;
 
-  private final List<Attempt> trials;
+  private final List<Attempt> attempts;
   private final int needed;
   private final IntConsumer progress;
   private final List<Bound> bounds = new ArrayList<>();
@@ -32,8 +31,8 @@ public final class Planner {
   /** The seed that failed last is the likeliest to fail again, so it is tried first. */
   private final AtomicInteger lastFailed = new AtomicInteger();
 
-  private Planner(List<Attempt> trials, int needed, IntConsumer progress) {
-    this.trials = trials;
+  private Planner(List<Attempt> attempts, int needed, IntConsumer progress) {
+    this.attempts = attempts;
     this.needed = needed;
     this.progress = progress;
   }
@@ -53,14 +52,14 @@ public final class Planner {
       double share,
       OptionalInt maxAdded,
       IntConsumer progress) {
-    if (seeds.get(0).replay() == ReplayMode.QUEUED) {
+    if (ScenarioKeys.CLOCK.isMet(seeds.get(0))) {
       throw new InputException(
           "plan needs replay: fill or events. In a queued replay pods wait instead of staying"
               + " unplaced: sweep add_nodes.count with 'gpusweep run', and compare the waits");
     }
-    List<Attempt> trials =
+    List<Attempt> attempts =
         seeds.stream().map(settings -> new Attempt(simulator, settings)).toList();
-    return new Planner(trials, seedsNeeded(share, seeds.size()), progress).search(maxAdded);
+    return new Planner(attempts, seedsNeeded(share, seeds.size()), progress).search(maxAdded);
   }
 
   /** How many of the seeds make up that share, rounded up. */
@@ -70,23 +69,23 @@ public final class Planner {
 
   private Plan search(OptionalInt maxAdded) {
     int hopeless = 0;
-    for (Attempt trial : trials) {
-      Survey survey = Survey.of(trial);
-      warnings = survey.warnings();
-      bounds.add(survey.bound());
-      if (survey.bound().least() == Bound.NEVER && ++hopeless > spareSeeds()) {
-        return none(OptionalInt.empty(), survey.bound().reason());
+    for (Attempt attempt : attempts) {
+      LowerBound lower = LowerBound.of(attempt);
+      warnings = lower.warnings();
+      bounds.add(lower.bound());
+      if (lower.bound().least() == Bound.NEVER && ++hopeless > spareSeeds()) {
+        return none(OptionalInt.empty(), lower.bound().reason());
       }
     }
     int least = bounds.stream().mapToInt(Bound::least).sorted().toArray()[needed - 1];
-    Settings settings = trials.get(0).settings();
+    Settings settings = attempts.get(0).settings();
     long twice = 2L * (settings.cluster().nodes().size() + (long) least);
     int max = maxAdded.orElse((int) Math.min(WhatIf.MAX_ADDED, Math.max(LEAST_DEFAULT_MAX, twice)));
     if (least > max) {
       String reason = "at least " + least + " are needed, and the search ends at " + max;
       return none(OptionalInt.of(least), reason);
     }
-    boolean noNodeLeft = settings.whatIf().keptOf(settings.cluster().nodes()).isEmpty();
+    boolean noNodeLeft = WhatIf.of(settings).keptOf(settings.cluster().nodes()).isEmpty();
     int from = Math.max(least, noNodeLeft ? 1 : 0);
     int early = Math.min(max, from + COUNTS_BEFORE_PLATEAU - 1);
     OptionalInt found = firstEnough(from, early);
@@ -99,7 +98,7 @@ public final class Planner {
     }
     int count = found.getAsInt();
     int placed = (int) seedIndices().parallel().filter(seed -> places(seed, count)).count();
-    warnings = trials.get(0).run(count, Set.of(), Observer.NONE).warnings();
+    warnings = attempts.get(0).run(count, Set.of()).warnings();
     return new Plan(found, placed, OptionalInt.of(least), "", warnings);
   }
 
@@ -124,7 +123,7 @@ public final class Planner {
     int placed = 0;
     int first = lastFailed.get();
     for (int i = 0; placed < needed && failed <= spareSeeds(); i++) {
-      int seed = (first + i) % trials.size();
+      int seed = (first + i) % attempts.size();
       if (places(seed, count)) {
         placed++;
       } else if (bounds.get(seed).allows(count)) {
@@ -136,12 +135,12 @@ public final class Planner {
   }
 
   private boolean places(int seed, int count) {
-    return bounds.get(seed).allows(count) && trials.get(seed).placesEveryPod(count);
+    return bounds.get(seed).allows(count) && attempts.get(seed).placesEveryPod(count);
   }
 
   private void findPlateaus(int max) {
-    for (int seed = 0; seed < trials.size() && ruledOutFrom(max) <= spareSeeds(); seed++) {
-      bounds.set(seed, Plateau.tighten(trials.get(seed), bounds.get(seed), max));
+    for (int seed = 0; seed < attempts.size() && ruledOutFrom(max) <= spareSeeds(); seed++) {
+      bounds.set(seed, Saturation.tighten(attempts.get(seed), bounds.get(seed), max));
     }
   }
 
@@ -155,23 +154,22 @@ public final class Planner {
       return bounds.stream().filter(b -> b.most() <= max).findFirst().orElseThrow().reason();
     }
     int seed = seedIndices().filter(each -> !places(each, max)).findFirst().orElse(0);
-    Attempt trial = trials.get(seed);
-    List<Event> unplaced =
-        Attempt.unplacedIn(trial.run(max, Set.of(Keep.PLACEMENTS), Observer.NONE));
+    Attempt attempt = attempts.get(seed);
+    List<Event> unplaced = Attempt.unplacedIn(attempt.run(max, Set.of(Placements.TABLE.name())));
     String reason = "the search ends at " + max + " new nodes";
     return unplaced.isEmpty()
         ? reason
-        : (reason + ", where seed " + trial.settings().seed() + " still leaves pod ")
-            + (Obstacles.nameOf(unplaced.get(0).pod()) + " unplaced: " + unplaced.get(0).reason());
+        : (reason + ", where seed " + attempt.seed() + " still leaves pod ")
+            + (unplaced.get(0).pod().fullName() + " unplaced: " + unplaced.get(0).reason());
   }
 
   private IntStream seedIndices() {
-    return IntStream.range(0, trials.size());
+    return IntStream.range(0, attempts.size());
   }
 
   /** How many seeds may fail. */
   private int spareSeeds() {
-    return trials.size() - needed;
+    return attempts.size() - needed;
   }
 
   private Plan none(OptionalInt lowerBound, String reason) {

@@ -84,7 +84,7 @@ final class Room {
     for (Kind kind : kinds) {
       if (kind.nodes().isEmpty()) {
         return Bound.never(
-            ("pod " + Obstacles.nameOf(kind.first()) + " fits no existing node, nor a new one: ")
+            ("pod " + kind.first().fullName() + " fits no existing node, nor a new one: ")
                 + new Obstacles(cluster, kind.first()).on(added));
       }
       least = Math.max(least, kind.nodes().nextSetBit(0) == added ? 1 : 0);
@@ -158,10 +158,7 @@ final class Room {
             .orElseThrow();
     return ("pods that cannot use a new node need " + measure.words().apply(peak))
         + (", and the nodes that they can use have " + measure.words().apply(free) + " free.")
-        + (" One is "
-            + Obstacles.nameOf(example)
-            + ": "
-            + new Obstacles(cluster, example).on(added));
+        + (" One is " + example.fullName() + ": " + new Obstacles(cluster, example).on(added));
   }
 
   private static boolean isWithin(BitSet part, BitSet whole) {

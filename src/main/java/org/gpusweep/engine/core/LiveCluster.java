@@ -1,13 +1,16 @@
 package org.gpusweep.engine.core;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.gpusweep.engine.scheduler.Reasons;
 import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.PluginContext;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +22,22 @@ public final class LiveCluster {
   private final SchedulerFactory factory;
   private final List<Placement> placements = new ArrayList<>();
   private final long[] fragmentedUnits;
+  private final @Nullable Placement[] firstOnNode;
+  private final BitSet off = new BitSet();
   private final long capacityMilli;
   private PluginContext context;
   private Scheduler scheduler;
+  private Reasons reasons;
   private Fragmentation fragmentation;
   private long totalFragmentedUnits;
   private long allocatedMilli;
+  private long cpuAllocatedMilli;
 
   /** An empty cluster, for which those pods stand for the demand to come. */
   public LiveCluster(SchedulerFactory factory, List<Pod> demand) {
     this.factory = factory;
     fragmentedUnits = new long[factory.nodes().size()];
+    firstOnNode = new Placement[fragmentedUnits.length];
     long capacity = 0;
     for (Node node : factory.nodes()) {
       capacity += node.type().capacityMilli();
@@ -42,6 +50,8 @@ public final class LiveCluster {
   public void expect(List<Pod> demand) {
     context = factory.context(demand);
     scheduler = factory.create(context);
+    reasons = new Reasons(scheduler);
+    off.stream().forEach(node -> scheduler.power(node, false));
     fragmentation = new Fragmentation(context.typicalPods());
     for (Placement placement : placements) {
       scheduler.bind(placement.pod(), placement.node(), placement.devices);
@@ -59,13 +69,23 @@ public final class LiveCluster {
 
   /** Binds the pod there without asking the policy or the filters. The devices must have room. */
   public Placement bind(Pod pod, int node, int[] devices) {
-    scheduler.bind(pod, node, devices);
-    allocatedMilli += pod.shape().demandMilli();
-    measure(node);
     Placement placement = new Placement(pod, node, devices);
+    occupy(placement);
+    return placement;
+  }
+
+  void occupy(Placement placement) {
+    int node = placement.node();
+    scheduler.bind(placement.pod(), node, placement.devices);
+    count(placement, 1);
     placement.slot = placements.size();
     placements.add(placement);
-    return placement;
+    placement.previous = null;
+    placement.next = firstOnNode[node];
+    if (placement.next != null) {
+      placement.next.previous = placement;
+    }
+    firstOnNode[node] = placement;
   }
 
   public void release(Placement placement) {
@@ -78,9 +98,41 @@ public final class LiveCluster {
       placements.set(last.slot, last);
     }
     placement.slot = -1;
+    if (placement.previous == null) {
+      firstOnNode[placement.node()] = placement.next;
+    } else {
+      placement.previous.next = placement.next;
+    }
+    if (placement.next != null) {
+      placement.next.previous = placement.previous;
+    }
     scheduler.release(placement.pod(), placement.node(), placement.devices);
-    allocatedMilli -= placement.pod().shape().demandMilli();
-    measure(placement.node());
+    count(placement, -1);
+  }
+
+  /** Switches an empty node off, or on again. It keeps its rank and stays part of the capacity. */
+  void power(int node, boolean on) {
+    off.set(node, !on);
+    scheduler.power(node, on);
+    measure(node);
+  }
+
+  public boolean isOn(int node) {
+    return !off.get(node);
+  }
+
+  /** Why the pod fits no node, in kube-scheduler's words. */
+  public String whyUnplaced(Pod pod) {
+    return reasons.of(pod);
+  }
+
+  /** The pods now on one node, the latest first. */
+  public List<Placement> placementsOn(int node) {
+    List<Placement> found = new ArrayList<>();
+    for (Placement each = firstOnNode[node]; each != null; each = each.next) {
+      found.add(each);
+    }
+    return found;
   }
 
   /** A live view of the pods now on nodes, in an order that the run's events fix. */
@@ -91,6 +143,10 @@ public final class LiveCluster {
   /** The nodes, by rank. */
   public List<Node> nodes() {
     return factory.nodes();
+  }
+
+  public String nodeOf(Placement placement) {
+    return nodes().get(placement.node()).name();
   }
 
   public NodeState state(int node) {
@@ -123,11 +179,14 @@ public final class LiveCluster {
   }
 
   public long cpuAllocatedMilli() {
-    long cpu = 0;
-    for (int node = 0; node < fragmentedUnits.length; node++) {
-      cpu += scheduler.state(node).usedCpuMilli();
-    }
-    return cpu;
+    return cpuAllocatedMilli;
+  }
+
+  private void count(Placement placement, long sign) {
+    PodShape shape = placement.pod().shape();
+    allocatedMilli += sign * shape.demandMilli();
+    cpuAllocatedMilli += sign * shape.cpuMilli();
+    measure(placement.node());
   }
 
   private void measure(int node) {

@@ -4,9 +4,9 @@ import java.util.List;
 import org.gpusweep.model.Pod;
 
 /**
- * How a run's first pass ended. Resident pods are in the totals, but are not arrivals.
+ * A run's totals at one moment. Resident pods are in them, but are not arrivals.
  *
- * @param unplaced the arrivals that were never placed, in order
+ * @param unplaced the arrivals that were given up, in order
  * @param arrivedMilli the GPU demand of resident pods and all arrivals
  */
 public record Outcome(
@@ -16,27 +16,7 @@ public record Outcome(
     long capacityMilli,
     long allocatedMilli,
     double fragmentedMilli,
-    long cpuAllocatedMilli,
-    List<Curve.Point> curve) {
-
-  /** An outcome with the cluster's totals as they now are. */
-  public static Outcome of(
-      LiveCluster cluster,
-      long podsArrived,
-      List<Pod> unplaced,
-      long arrivedMilli,
-      List<Curve.Point> curve) {
-    return new Outcome(
-        podsArrived,
-        unplaced,
-        arrivedMilli,
-        cluster.capacityMilli(),
-        cluster.allocatedMilli(),
-        cluster.fragmentedMilli(),
-        cluster.cpuAllocatedMilli(),
-        curve);
-  }
-
+    long cpuAllocatedMilli) {
   public long podsPlaced() {
     return podsArrived - unplaced.size();
   }

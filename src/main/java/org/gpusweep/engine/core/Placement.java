@@ -2,7 +2,10 @@ package org.gpusweep.engine.core;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.gpusweep.model.Pod;
+import org.jspecify.annotations.Nullable;
 
 /** A pod on a node. Two placements are equal only if they are the same object. */
 public final class Placement {
@@ -12,6 +15,12 @@ public final class Placement {
 
   /** Its index in the cluster's list of placements, or -1 once it has left. */
   int slot;
+
+  // Its neighbours in the list of its node's placements.
+  @Nullable Placement previous;
+  @Nullable Placement next;
+
+  @Nullable Task task;
 
   Placement(Pod pod, int node, int[] devices) {
     this.pod = pod;
@@ -28,8 +37,20 @@ public final class Placement {
     return node;
   }
 
+  /** The pod's part in the run. One that is only being tried has none. */
+  public Task task() {
+    return Objects.requireNonNull(task);
+  }
+
   public int[] devices() {
     return devices.clone();
+  }
+
+  /** Its devices' indices, joined by {@code -}. */
+  public static String text(List<Integer> devices) {
+    StringJoiner indices = new StringJoiner("-");
+    devices.forEach(device -> indices.add(device.toString()));
+    return indices.toString();
   }
 
   public List<Integer> deviceList() {

@@ -19,14 +19,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Requests stand in {@link Line lines}, and between rounds no line fits. So a round tries only
  * new lines, those that a freed node has room for, and those whose rules look at other nodes.
  */
-final class AnyFitQueue implements WaitingPods {
-  /** The filters with no cache key whose verdict depends on the pods of that node alone. */
-  private static final Set<String> NODE_LOCAL = Set.of("NodeName", "NodePorts", "NodeVolumeLimits");
+final class AnyFitQueue implements Discipline {
 
   private final Scheduler scheduler;
   private final List<Filter> farSighted;
   private final @Nullable Line[] podLines;
-  private final Map<GangAsk, Line> gangLines = new LinkedHashMap<>();
+  private final Map<GangKey, Line> gangLines = new LinkedHashMap<>();
   private final LineIndex index;
   private final GangRoom gangRoom;
   private final Set<Line> gangs = new LinkedHashSet<>();
@@ -38,19 +36,19 @@ final class AnyFitQueue implements WaitingPods {
       new PriorityQueue<>((a, b) -> Long.compare(a.notBefore, b.notBefore));
   private final boolean[] vacant;
 
-  private record GangAsk(List<Ask> members, int quorum) {}
+  private record GangKey(List<EquivalenceClass> members, int quorum) {}
 
   /** A freed node, which has room for no indexed line before that order. */
   private record Vacancy(int node, long notBefore) {}
 
-  AnyFitQueue(List<Ask> asks, Scheduler scheduler) {
+  AnyFitQueue(List<EquivalenceClass> classes, Scheduler scheduler) {
     this.scheduler = scheduler;
     farSighted =
         scheduler.profile().filters().stream()
-            .filter(filter -> !NODE_LOCAL.contains(filter.name()))
+            .filter(filter -> filter.scope() == Filter.Scope.CLUSTER)
             .toList();
-    podLines = new Line[asks.size()];
-    index = new LineIndex(asks);
+    podLines = new Line[classes.size()];
+    index = new LineIndex(classes);
     gangRoom = new GangRoom(scheduler);
     vacant = new boolean[scheduler.nodes().size()];
   }
@@ -197,9 +195,9 @@ final class AnyFitQueue implements WaitingPods {
   }
 
   private boolean hasFarSightedCheck(Line line) {
-    for (Ask ask : line.asks) {
+    for (EquivalenceClass kind : line.classes) {
       for (Filter filter : farSighted) {
-        if (filter.cacheKey(ask.example) == null && filter.check(ask.example) != null) {
+        if (filter.check(kind.example) != null) {
           return true;
         }
       }
@@ -208,16 +206,16 @@ final class AnyFitQueue implements WaitingPods {
   }
 
   private Line lineOf(Request request) {
-    if (request.gang() != null) {
-      List<Ask> asks = request.tasks().stream().map(task -> task.template.ask()).toList();
+    if (request.gang()) {
+      List<EquivalenceClass> classes = request.classes();
       return gangLines.computeIfAbsent(
-          new GangAsk(asks, request.quorum()), key -> new Line(asks, key.quorum, true));
+          new GangKey(classes, request.quorum()), key -> new Line(classes, key.quorum, true));
     }
-    Ask ask = request.tasks().get(0).template.ask();
-    Line line = podLines[ask.id];
+    EquivalenceClass kind = request.classes().get(0);
+    Line line = podLines[kind.id];
     if (line == null) {
-      line = new Line(List.of(ask), 1, false);
-      podLines[ask.id] = line;
+      line = new Line(kind.alone, 1, false);
+      podLines[kind.id] = line;
     }
     return line;
   }

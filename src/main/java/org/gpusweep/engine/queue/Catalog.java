@@ -1,15 +1,18 @@
 package org.gpusweep.engine.queue;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.gpusweep.engine.core.GangPlan;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.core.Placement;
-import org.gpusweep.engine.scheduler.Scheduler;
+import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.queue.EquivalenceClass.Feasibility;
+import org.gpusweep.engine.scenario.Roster;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -18,16 +21,18 @@ import org.gpusweep.model.PodVolume;
 import org.gpusweep.model.Storage;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts a workload's pods into asks and gangs, and finds which of them could never be bound. */
+/**
+ * Sorts a roster's pods into equivalence classes, and finds which pods and gangs could never fit.
+ */
 final class Catalog {
   private final LiveCluster cluster;
   private final boolean hasRules;
-  private final List<Template> templates = new ArrayList<>();
-  private final Map<AskKey, Ask> asks = new LinkedHashMap<>();
-  private final Map<String, Group.Plan> gangs = new HashMap<>();
+  private final EquivalenceClass[] classOfPod;
+  private final Map<ClassKey, EquivalenceClass> classes = new LinkedHashMap<>();
+  private final List<Feasibility> ofGangs = new ArrayList<>();
   private final Map<GangKey, Boolean> gangFits = new HashMap<>();
 
-  private record AskKey(
+  private record ClassKey(
       PodShape shape,
       Pin pin,
       String namespace,
@@ -35,65 +40,78 @@ final class Catalog {
       PodRules rules,
       List<Storage.Claim> ownClaims) {}
 
-  private record GangKey(List<Ask> members, int quorum) {}
+  private record GangKey(List<EquivalenceClass> members, int quorum) {}
 
-  /**
-   * For a cluster that holds only the pods that never leave it.
-   *
-   * @param copies whether the pods arrive as copies, whose gangs have no members on nodes
-   */
-  Catalog(List<Pod> pods, boolean copies, StartupSettings startup, LiveCluster cluster) {
+  /** For a cluster that holds only the pods that never leave it. */
+  Catalog(Roster roster, LiveCluster cluster) {
     this.cluster = cluster;
     hasRules = cluster.scheduler().profile().filters().size() > 1;
-    Map<Needs, Needs> shared = new HashMap<>();
-    Map<String, List<Template>> members = new LinkedHashMap<>();
-    for (Pod pod : pods) {
-      Needs needs = Needs.of(pod, startup.csvPods(), cluster.context().objects());
-      needs = shared.computeIfAbsent(needs, same -> same);
-      Template template = new Template(pod, Durations.given(pod), askOf(pod), needs);
-      templates.add(template);
-      if (!template.gangName().isEmpty()) {
-        members.computeIfAbsent(template.gangName(), name -> new ArrayList<>()).add(template);
-      }
-    }
-    Map<String, Integer> seated = new HashMap<>();
-    for (Placement placement : copies ? List.<Placement>of() : cluster.placements()) {
-      seated.merge(placement.pod().spec().gang().name(), 1, Integer::sum);
-    }
-    members.forEach((name, gang) -> gangs.put(name, plan(gang, seated.getOrDefault(name, 0))));
-  }
-
-  /** In the order of the pods. */
-  List<Template> templates() {
-    return templates;
+    classOfPod = roster.pods().stream().map(this::classify).toArray(EquivalenceClass[]::new);
+    roster.gangs().forEach(gang -> ofGangs.add(feasibility(gang)));
   }
 
   /** By id. */
-  List<Ask> asks() {
-    return List.copyOf(asks.values());
+  List<EquivalenceClass> classes() {
+    return List.copyOf(classes.values());
   }
 
-  /** Null for a pod in no gang. */
-  Group.@Nullable Plan gangOf(Template template) {
-    return gangs.get(template.gangName());
+  boolean couldEverFit(int origin) {
+    return classOfPod[origin].feasibility != Feasibility.NEVER;
   }
 
-  private Ask askOf(Pod pod) {
-    AskKey key =
+  /** See {@link Queue#refusal}. */
+  @Nullable String refusal(Task task) {
+    GangPlan gang = task.job().gang();
+    if (!couldEverFit(task.origin())) {
+      return "";
+    }
+    if (gang == null || ofGangs.get(gang.index()) != Feasibility.NEVER) {
+      return null;
+    }
+    return gang.refusal().isEmpty()
+        ? "even on the empty cluster, the policy finds no room for %s pod(s) of its gang at once"
+            .formatted(gang.quorum())
+        : gang.refusal();
+  }
+
+  /** For a pod that waits by itself. */
+  Request request(Task task) {
+    EquivalenceClass own = classOf(task);
+    return new Request(
+        task.order(), List.of(task), own.alone, false, own.feasibility == Feasibility.NEEDS_OTHERS);
+  }
+
+  /** For the waiting members of one gang. */
+  Request request(List<Task> members) {
+    List<Task> tasks = new ArrayList<>(members);
+    tasks.sort(Comparator.comparingLong(Task::order));
+    long order = tasks.get(0).order();
+    tasks.sort(Comparator.comparing(this::classOf, EquivalenceClass.LARGEST_FIRST));
+    GangPlan gang = Objects.requireNonNull(tasks.get(0).job().gang());
+    boolean doubtful = ofGangs.get(gang.index()) == Feasibility.NEEDS_OTHERS;
+    return new Request(order, tasks, tasks.stream().map(this::classOf).toList(), true, doubtful);
+  }
+
+  private EquivalenceClass classOf(Task task) {
+    return classOfPod[task.origin()];
+  }
+
+  private EquivalenceClass classify(Pod pod) {
+    ClassKey key =
         hasRules
-            ? new AskKey(
+            ? new ClassKey(
                 pod.shape(),
                 pod.pin(),
                 pod.namespace(),
                 pod.labels(),
                 pod.spec().rules(),
                 ownClaims(pod))
-            : new AskKey(pod.shape(), pod.pin(), "", Map.of(), PodRules.NONE, List.of());
-    return asks.computeIfAbsent(
+            : new ClassKey(pod.shape(), pod.pin(), "", Map.of(), PodRules.NONE, List.of());
+    return classes.computeIfAbsent(
         key,
         unused -> {
           boolean helped = pod.spec().rules().waitsForOtherPods();
-          return new Ask(asks.size(), pod, outlook(pod, helped), helped);
+          return new EquivalenceClass(classes.size(), pod, feasibility(pod, helped), helped);
         });
   }
 
@@ -107,55 +125,37 @@ final class Catalog {
         .toList();
   }
 
-  private Ask.Outlook outlook(Pod pod, boolean helpedByOthers) {
-    Scheduler scheduler = cluster.scheduler();
-    Ask.Outlook outlook = Ask.Outlook.NEVER;
-    for (int node = 0; node < cluster.nodes().size(); node++) {
-      if (scheduler.state(node).fits(pod.shape())) {
-        if (scheduler.fits(pod, node)) {
-          return Ask.Outlook.FITS;
-        }
-        outlook = helpedByOthers ? Ask.Outlook.NEEDS_OTHERS : outlook;
-      }
+  private Feasibility feasibility(Pod pod, boolean helpedByOthers) {
+    if (cluster.scheduler().fitsAnywhere(pod)) {
+      return Feasibility.FITS;
     }
-    return outlook;
+    return helpedByOthers
+            && IntStream.range(0, cluster.nodes().size())
+                .anyMatch(node -> cluster.state(node).fits(pod.shape()))
+        ? Feasibility.NEEDS_OTHERS
+        : Feasibility.NEVER;
   }
 
-  private Group.Plan plan(List<Template> members, int seated) {
-    int minMember = 0;
-    for (Template member : members) {
-      minMember = Math.max(minMember, member.pod().spec().gang().minMember());
-    }
-    int quorum = minMember == 0 ? members.size() : Math.max(1, minMember - seated);
-    if (quorum > members.size()) {
-      String refusal =
-          "its gang has %s pod(s), and a minMember of %s"
-              .formatted(members.size() + seated, minMember);
-      return new Group.Plan(members, quorum, refusal, false);
-    }
-    List<Ask> viable =
-        members.stream()
-            .map(Template::ask)
-            .filter(ask -> ask.outlook != Ask.Outlook.NEVER)
-            .sorted(Request.LARGEST_FIRST)
+  private Feasibility feasibility(GangPlan gang) {
+    List<EquivalenceClass> viable =
+        gang.members().stream()
+            .filter(this::couldEverFit)
+            .map(origin -> classOfPod[origin])
+            .sorted(EquivalenceClass.LARGEST_FIRST)
             .toList();
-    boolean enough = viable.size() >= quorum;
-    boolean fits = enough && gangFits.computeIfAbsent(new GangKey(viable, quorum), this::tryOut);
-    boolean doubtful = enough && !fits && viable.stream().anyMatch(ask -> ask.helpedByOthers);
-    String refusal =
-        "even on the empty cluster, the policy finds no room for "
-            + quorum
-            + " pod(s) of its gang at once";
-    return new Group.Plan(members, quorum, fits || doubtful ? "" : refusal, doubtful);
+    if (viable.size() < gang.quorum()) {
+      return Feasibility.NEVER;
+    }
+    if (gangFits.computeIfAbsent(new GangKey(viable, gang.quorum()), this::wouldBind)) {
+      return Feasibility.FITS;
+    }
+    return viable.stream().anyMatch(each -> each.helpedByOthers)
+        ? Feasibility.NEEDS_OTHERS
+        : Feasibility.NEVER;
   }
 
-  private boolean tryOut(GangKey gang) {
-    List<Pod> pods = gang.members.stream().map(ask -> ask.example).toList();
-    @Nullable Placement[] placed =
-        GangBinder.bindAtLeast(gang.quorum, pods, cluster, Observer.NONE);
-    if (placed != null) {
-      GangBinder.release(placed, cluster);
-    }
-    return placed != null;
+  private boolean wouldBind(GangKey gang) {
+    return GangBinder.wouldBind(
+        gang.quorum, gang.members.stream().map(each -> each.example).toList(), cluster);
   }
 }

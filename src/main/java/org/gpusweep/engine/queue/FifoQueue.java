@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A queue whose head blocks everyone behind it. */
-final class FifoQueue implements WaitingPods {
+final class FifoQueue implements Discipline {
   private final TreeSet<Request> line = new TreeSet<>();
 
   /** Requests that did not fit the empty cluster. They go when they can, and block nobody. */
@@ -61,13 +61,21 @@ final class FifoQueue implements WaitingPods {
     return all;
   }
 
+  @Override
+  public List<Request> candidates() {
+    List<Request> first =
+        new ArrayList<>(line.isEmpty() ? doubtful : doubtful.headSet(line.first()));
+    line.stream().limit(1).forEach(first::add);
+    return first;
+  }
+
   private boolean bindDoubtfulBefore(@Nullable Request head, Predicate<Request> binder) {
-    Set<Ask> failed = new HashSet<>();
+    Set<EquivalenceClass> failed = new HashSet<>();
     Request next = doubtful.isEmpty() ? null : doubtful.first();
     for (;
         next != null && (head == null || next.order() < head.order());
         next = doubtful.higher(next)) {
-      boolean untried = next.gang() != null || failed.add(next.tasks().get(0).template.ask());
+      boolean untried = next.gang() || failed.add(next.classes().get(0));
       if (untried && bind(doubtful, next, binder)) {
         return true;
       }

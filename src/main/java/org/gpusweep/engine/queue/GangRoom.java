@@ -3,9 +3,9 @@ package org.gpusweep.engine.queue;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import org.gpusweep.engine.scheduler.Resource;
 import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.model.NodeState;
-import org.gpusweep.model.PodShape;
 
 /**
  * Rules out a gang without binding and releasing its members, by counting how many of them the
@@ -13,7 +13,7 @@ import org.gpusweep.model.PodShape;
  */
 final class GangRoom {
   private final Scheduler scheduler;
-  private final Map<Ask, BitSet> maybeRoom = new HashMap<>();
+  private final Map<EquivalenceClass, BitSet> maybeRoom = new HashMap<>();
 
   GangRoom(Scheduler scheduler) {
     this.scheduler = scheduler;
@@ -28,21 +28,21 @@ final class GangRoom {
   /** False only if the line's gangs cannot meet their quorum now. */
   boolean mayHold(Line line) {
     long members = 0;
-    for (int i = 0; i < line.asks.size(); i++) {
-      members += roomFor(line.asks.get(i), line.members[i]);
+    for (int i = 0; i < line.classes.size(); i++) {
+      members += roomFor(line.classes.get(i), line.members[i]);
     }
     return members >= line.quorum;
   }
 
-  private long roomFor(Ask ask, int wanted) {
-    BitSet nodes = maybeRoom.computeIfAbsent(ask, unused -> allNodes());
+  private long roomFor(EquivalenceClass kind, int wanted) {
+    BitSet nodes = maybeRoom.computeIfAbsent(kind, unused -> allNodes());
     long room = 0;
     for (int node = nodes.nextSetBit(0);
         node >= 0 && room < wanted;
         node = nodes.nextSetBit(node + 1)) {
       NodeState state = scheduler.state(node);
-      if (state.fits(ask.shape())) {
-        room += Math.min(wanted, copies(ask.shape(), state));
+      if (state.fits(kind.shape())) {
+        room += Math.min(wanted, Resource.copies(kind.shape(), state));
       } else {
         nodes.clear(node);
       }
@@ -54,21 +54,5 @@ final class GangRoom {
     BitSet all = new BitSet();
     all.set(0, scheduler.nodes().size());
     return all;
-  }
-
-  private static long copies(PodShape pod, NodeState node) {
-    long byGpu = times(node.freeGpus(), pod.gpuCount());
-    if (pod.isShare()) {
-      byGpu = 0;
-      for (int device = 0; device < node.gpuCount(); device++) {
-        byGpu += node.freeMilli(device) / pod.gpuMilli();
-      }
-    }
-    long byCpu = times(node.freeCpuMilli(), pod.cpuMilli());
-    return Math.min(byGpu, Math.min(byCpu, times(node.freeMemoryBytes(), pod.memoryBytes())));
-  }
-
-  private static long times(long free, long asked) {
-    return asked == 0 ? Long.MAX_VALUE : free / asked;
   }
 }

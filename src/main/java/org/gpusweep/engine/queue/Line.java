@@ -24,10 +24,10 @@ final class Line {
     COUPLED
   }
 
-  /** The distinct asks of a request's pods. */
-  final List<Ask> asks;
+  /** The distinct classes of a request's pods. */
+  final List<EquivalenceClass> classes;
 
-  /** How many of those pods have each ask. */
+  /** How many of those pods are in each class. */
   final int[] members;
 
   final int quorum;
@@ -39,20 +39,20 @@ final class Line {
   /** The order of the first request, as of when the line was put in its place. */
   long order;
 
-  Line(List<Ask> ofEachPod, int quorum, boolean gang) {
-    Map<Ask, Integer> counts = new LinkedHashMap<>();
-    ofEachPod.forEach(ask -> counts.merge(ask, 1, Integer::sum));
-    asks = List.copyOf(counts.keySet());
+  Line(List<EquivalenceClass> ofEachPod, int quorum, boolean gang) {
+    Map<EquivalenceClass, Integer> counts = new LinkedHashMap<>();
+    ofEachPod.forEach(kind -> counts.merge(kind, 1, Integer::sum));
+    classes = List.copyOf(counts.keySet());
     members = counts.values().stream().mapToInt(Integer::intValue).toArray();
     this.quorum = quorum;
     this.gang = gang;
-    helpedByOthers = asks.stream().anyMatch(ask -> ask.helpedByOthers);
+    helpedByOthers = classes.stream().anyMatch(kind -> kind.helpedByOthers);
   }
 
   /** Whether the node has the resources of any one of a request's pods. */
   boolean couldUse(NodeState node) {
-    for (int i = 0; i < asks.size(); i++) {
-      if (node.fits(asks.get(i).shape())) {
+    for (int i = 0; i < classes.size(); i++) {
+      if (node.fits(classes.get(i).shape())) {
         return true;
       }
     }

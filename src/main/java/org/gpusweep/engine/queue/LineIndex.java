@@ -2,36 +2,37 @@ package org.gpusweep.engine.queue;
 
 import java.util.Arrays;
 import java.util.List;
+import org.gpusweep.engine.scheduler.Resource;
 import org.gpusweep.model.NodeState;
-import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the foremost line that a node has room for, without a look at each line. It is a binary
- * tree over the asks in order of size, in which every branch knows its foremost line and the least
- * that any of its lines asks for.
+ * tree over the classes in order of size, in which every branch knows its foremost line and the
+ * least that any of its lines asks for.
  */
 final class LineIndex {
   private static final long ABSENT = Long.MAX_VALUE;
 
-  // The fields of a branch, which lie side by side.
-  private static final int ORDER = 0;
-  private static final int GPU = 1;
-  private static final int CPU = 2;
-  private static final int MEMORY = 3;
-  private static final int FIELDS = 4;
+  private static final Resource[] RESOURCES = {Resource.GPU, Resource.CPU, Resource.MEMORY};
+
+  // The fields of a branch lie side by side: one for each resource, and then the order.
+  private static final int ORDER = RESOURCES.length;
+  private static final int FIELDS = ORDER + 1;
 
   private final int leaves;
-  private final int[] leafOfAsk;
+  private final int[] leafOfClass;
   private final @Nullable Line[] lines;
   private final long[] least;
+  private final long[] offered = new long[RESOURCES.length];
 
-  LineIndex(List<Ask> asks) {
-    leaves = Integer.highestOneBit(Math.max(1, 2 * asks.size() - 1));
-    leafOfAsk = new int[asks.size()];
-    List<Ask> bySize = asks.stream().sorted(Request.LARGEST_FIRST).toList();
+  LineIndex(List<EquivalenceClass> classes) {
+    leaves = Integer.highestOneBit(Math.max(1, 2 * classes.size() - 1));
+    leafOfClass = new int[classes.size()];
+    List<EquivalenceClass> bySize =
+        classes.stream().sorted(EquivalenceClass.LARGEST_FIRST).toList();
     for (int i = 0; i < bySize.size(); i++) {
-      leafOfAsk[bySize.get(i).id] = leaves + i;
+      leafOfClass[bySize.get(i).id] = leaves + i;
     }
     lines = new Line[leaves];
     least = new long[2 * leaves * FIELDS];
@@ -39,18 +40,18 @@ final class LineIndex {
   }
 
   void add(Line line) {
-    Ask ask = line.asks.get(0);
-    int leaf = leafOfAsk[ask.id];
+    EquivalenceClass kind = line.classes.get(0);
+    int leaf = leafOfClass[kind.id];
     lines[leaf - leaves] = line;
     least[leaf * FIELDS + ORDER] = line.order;
-    least[leaf * FIELDS + GPU] = ask.shape().demandMilli();
-    least[leaf * FIELDS + CPU] = ask.shape().cpuMilli();
-    least[leaf * FIELDS + MEMORY] = ask.shape().memoryBytes();
+    for (int i = 0; i < RESOURCES.length; i++) {
+      least[leaf * FIELDS + i] = RESOURCES[i].asked().applyAsLong(kind.shape());
+    }
     updateAbove(leaf);
   }
 
   void remove(Line line) {
-    int leaf = leafOfAsk[line.asks.get(0).id];
+    int leaf = leafOfClass[line.classes.get(0).id];
     lines[leaf - leaves] = null;
     Arrays.fill(least, leaf * FIELDS, (leaf + 1) * FIELDS, ABSENT);
     updateAbove(leaf);
@@ -58,28 +59,29 @@ final class LineIndex {
 
   /** The foremost line whose pod's resources the node has free. */
   @Nullable Line firstFitting(NodeState node) {
-    if (node.pods() >= node.type().maxPods()) {
-      return null;
+    for (int i = 0; i < RESOURCES.length; i++) {
+      offered[i] = RESOURCES[i].offered().applyAsLong(node);
     }
-    int largestPodMilli = Math.max(node.freeGpus() * PodShape.WHOLE_GPU, node.mostFreeMilli());
-    return search(1, node, largestPodMilli, ABSENT);
+    return Resource.PODS.offered().applyAsLong(node) == 0 ? null : search(1, node, ABSENT);
   }
 
-  private @Nullable Line search(int branch, NodeState node, int gpuMilli, long before) {
+  private @Nullable Line search(int branch, NodeState node, long before) {
     int at = branch * FIELDS;
-    if (least[at + ORDER] >= before
-        || least[at + GPU] > gpuMilli
-        || least[at + CPU] > node.freeCpuMilli()
-        || least[at + MEMORY] > node.freeMemoryBytes()) {
+    if (least[at + ORDER] >= before) {
       return null;
+    }
+    for (int i = 0; i < RESOURCES.length; i++) {
+      if (least[at + i] > offered[i]) {
+        return null;
+      }
     }
     if (branch >= leaves) {
       Line line = lines[branch - leaves];
       return line != null && line.couldUse(node) ? line : null;
     }
     int near = 2 * branch + (least[2 * at + ORDER] == least[at + ORDER] ? 0 : 1);
-    Line first = search(near, node, gpuMilli, before);
-    Line better = search(near ^ 1, node, gpuMilli, first == null ? before : first.order);
+    Line first = search(near, node, before);
+    Line better = search(near ^ 1, node, first == null ? before : first.order);
     return better != null ? better : first;
   }
 

@@ -1,4 +1,7 @@
-/** Replay with a clock: queues, gangs and start-up stages. */
+/**
+ * What becomes of a pod that does not fit: it is dropped, or it waits under a discipline, alone or
+ * with its gang.
+ */
 @Internal
 package org.gpusweep.engine.queue;
 

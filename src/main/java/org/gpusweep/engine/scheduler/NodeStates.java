@@ -13,6 +13,9 @@ import org.gpusweep.model.NodeType;
  * #newest} visits each node that changed since some moment exactly once.
  */
 final class NodeStates {
+  /** A node that is off has nothing, not even a slot for a pod. */
+  private static final NodeState OFF = NodeState.empty(new NodeType(0, 0, 0, "", "", 0, Map.of()));
+
   private final NodeState[] states;
   private final int[] typeIndex;
   private final List<NodeState> emptyByType = new ArrayList<>();
@@ -71,6 +74,17 @@ final class NodeStates {
     return emptyType[node];
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  boolean isOn(int node) {
+    return states[node] != OFF;
+  }
+
+  void power(int node, boolean on) {
+    set(node, on ? emptyByType.get(typeIndex[node]) : OFF);
+    freedAt[node] = clock;
+    emptyType[node] = on ? typeIndex[node] : -1;
+  }
+
   void set(int node, NodeState state) {
     if (state.pods() < states[node].pods()) {
       freedAt[node] = clock + 1;
@@ -100,7 +114,10 @@ final class NodeStates {
     return older[node];
   }
 
-  /** Whether a pod has left the node, which alone can make room for one that did not fit. */
+  /**
+   * Whether the node has lost a pod or come back, which alone can make room for one that did not
+   * fit.
+   */
   boolean freedSince(int node, long moment) {
     return freedAt[node] > moment;
   }

@@ -29,6 +29,11 @@ final class PinFilter implements Filter {
   }
 
   @Override
+  public Scope scope() {
+    return Scope.NODE;
+  }
+
+  @Override
   public @Nullable Check check(Pod pod) {
     Pin pin = pod.pin();
     if (pin.node().isEmpty() && pin.devices().isEmpty() && !pin.unscheduled()) {

@@ -1,6 +1,5 @@
 package org.gpusweep.engine.scheduler;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -73,7 +72,7 @@ public final class Reasons {
     for (int node = 0; pod.gpuCount() > 0 && node < scheduler.nodes().size(); node++) {
       NodeState state = scheduler.state(node);
       if (state.idleMilli() > 0 && verdicts.isEligible(node)) {
-        if (state.hasDevicesFor(pod.gpuCount(), pod.gpuMilli())) {
+        if (pod.demandMilli() <= Resource.GPU.offered().applyAsLong(state)) {
           return "";
         }
         idleMilli += state.idleMilli();
@@ -90,7 +89,6 @@ public final class Reasons {
   }
 
   private static String gpus(long milli) {
-    String number = BigDecimal.valueOf(milli, 3).stripTrailingZeros().toPlainString();
-    return number + (milli > PodShape.WHOLE_GPU ? " GPUs" : " GPU");
+    return Resource.GPU.number().apply(milli) + (milli > PodShape.WHOLE_GPU ? " GPUs" : " GPU");
   }
 }

@@ -140,6 +140,15 @@ public final class Scheduler {
     }
   }
 
+  /** Switches an empty node off, so that no pod fits it, or on again. */
+  public void power(int node, boolean on) {
+    states.power(node, on);
+  }
+
+  boolean isOn(int node) {
+    return states.isOn(node);
+  }
+
   /** Undoes a {@link #bind}. */
   public void release(Pod pod, int node, int[] devices) {
     states.set(node, states.get(node).without(pod.shape(), devices));

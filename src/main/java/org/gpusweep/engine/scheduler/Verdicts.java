@@ -90,6 +90,10 @@ final class Verdicts {
       reasons.add(refusal.reason());
       return refusal.plugin();
     }
+    if (!scheduler.isOn(node)) {
+      reasons.add("node(s) were down");
+      return "NodeDown";
+    }
     for (int i = 0; i < early; i++) {
       if (rejects(steps.get(i), node, reasons)) {
         return steps.get(i).plugin();
@@ -122,27 +126,17 @@ final class Verdicts {
     return reason != null;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private void addShortages(NodeState state, List<String> reasons) {
-    if (state.pods() >= state.type().maxPods()) {
-      reasons.add("Too many pods");
+    for (Resource lacking : Resource.lacking(shape, state)) {
+      reasons.add(
+          lacking == Resource.PODS
+              ? "Too many pods"
+              : lacking == Resource.GPU ? lackingGpus : "Insufficient " + lacking.name());
     }
-    if (shape.cpuMilli() > state.freeCpuMilli()) {
-      reasons.add("Insufficient cpu");
-    }
-    if (shape.memoryBytes() > state.freeMemoryBytes()) {
-      reasons.add("Insufficient memory");
-    }
-    if (!state.hasDevicesFor(shape.gpuCount(), shape.gpuMilli()) || !shape.accepts(state.type())) {
+    if (!shape.accepts(state.type()) && !reasons.contains(lackingGpus)) {
       reasons.add(lackingGpus);
     }
-    shape
-        .counters()
-        .forEach(
-            (resource, amount) -> {
-              if (amount > state.freeCounter(resource)) {
-                reasons.add("Insufficient " + resource);
-              }
-            });
   }
 
   /** The resource that the pod asks for, else the one that all GPU nodes offer, else a word. */

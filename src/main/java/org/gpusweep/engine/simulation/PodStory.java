@@ -9,10 +9,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.engine.scheduler.Explanation;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Suggestions;
@@ -45,21 +49,23 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
    */
   public static PodStory of(Simulator simulator, Settings settings, String name) {
     Map<Moment, Explanation> seen = new HashMap<>();
-    Observer observer =
-        new Observer() {
+    Listener listener =
+        new Listener() {
           @Override
-          public void arriving(String phase, Pod pod, LiveCluster cluster) {
+          public void trying(String phase, Pod pod, LiveCluster cluster) {
             if (isNamed(pod, name)) {
               Moment moment = new Moment(phase, pod.namespace(), pod.name());
               seen.put(moment, cluster.scheduler().explain(pod, BEST_NODES));
             }
           }
         };
-    Result result = simulator.run(settings, Set.of(Keep.PLACEMENTS, Keep.STAGES), observer);
+    Result result =
+        simulator.run(
+            settings, Set.of(Placements.TABLE.name(), WaitTables.STAGES.name()), listener);
     Pod pod = find(name, settings, result);
     List<Step> steps = new ArrayList<>();
     Map<String, Integer> arrivals = new HashMap<>();
-    for (Event event : result.events()) {
+    for (Event event : result.rows(Placements.TABLE)) {
       boolean arrives = event.kind() == Event.Kind.ARRIVE;
       int arrival = arrives ? arrivals.merge(event.phase(), 1, Integer::sum) : 0;
       if (Pod.BY_NAME.compare(event.pod(), pod) == 0) {
@@ -72,31 +78,27 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
 
   /** The first copy of the pod that inflation or a stream made, or null. */
   public @Nullable Pod firstCopy() {
-    String prefix = fullName(pod) + "-tuned-";
-    return result.events().stream()
+    String prefix = pod.fullName() + "-tuned-";
+    return result.rows(Placements.TABLE).stream()
         .map(Event::pod)
-        .filter(other -> fullName(other).startsWith(prefix))
+        .filter(other -> other.fullName().startsWith(prefix))
         .findFirst()
         .orElse(null);
   }
 
-  /** The pod's name, after its namespace if it has one. */
-  public static String fullName(Pod pod) {
-    return pod.namespace().isEmpty() ? pod.name() : pod.namespace() + "/" + pod.name();
-  }
-
   private static boolean isNamed(Pod pod, String name) {
-    return name.endsWith(pod.name()) && (name.equals(pod.name()) || name.equals(fullName(pod)));
+    return name.endsWith(pod.name()) && (name.equals(pod.name()) || name.equals(pod.fullName()));
   }
 
   private static Pod find(String name, Settings settings, Result result) {
-    List<Pod> known = new ArrayList<>(result.events().stream().map(Event::pod).toList());
+    List<Pod> known =
+        new ArrayList<>(result.rows(Placements.TABLE).stream().map(Event::pod).toList());
     known.addAll(settings.workload().pods());
     known.addAll(settings.cluster().residents());
     Map<String, Pod> named = new TreeMap<>();
     for (Pod pod : known) {
       if (isNamed(pod, name)) {
-        named.putIfAbsent(fullName(pod), pod);
+        named.putIfAbsent(pod.fullName(), pod);
       }
     }
     if (named.isEmpty()) {
@@ -111,7 +113,7 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
 
   private static String unknown(String name, List<Pod> known) {
     Set<String> names = new TreeSet<>();
-    known.forEach(pod -> names.add(name.contains("/") ? fullName(pod) : pod.name()));
+    known.forEach(pod -> names.add(name.contains("/") ? pod.fullName() : pod.name()));
     // People often give the name of a Deployment or Job, which starts those of its pods.
     List<String> replicas = names.stream().filter(each -> each.startsWith(name + "-")).toList();
     if (!replicas.isEmpty()) {

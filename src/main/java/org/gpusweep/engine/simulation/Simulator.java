@@ -1,28 +1,25 @@
 package org.gpusweep.engine.simulation;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import org.gpusweep.engine.core.FirstPass;
+import org.gpusweep.engine.core.Draws;
 import org.gpusweep.engine.core.GoRandom;
-import org.gpusweep.engine.core.Inflation;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.core.Outcome;
-import org.gpusweep.engine.core.Population;
-import org.gpusweep.engine.core.Replay;
-import org.gpusweep.engine.core.Residents;
-import org.gpusweep.engine.core.Scenario;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.SchedulerFactory;
-import org.gpusweep.engine.features.phases.PhaseResults;
-import org.gpusweep.engine.features.phases.Phases;
-import org.gpusweep.engine.queue.QueuedReplay;
-import org.gpusweep.engine.queue.QueuedResult;
-import org.gpusweep.engine.rules.filters.DaemonPods;
+import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.queue.FirstPass;
 import org.gpusweep.engine.rules.scores.PolicyCheck;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.Population;
+import org.gpusweep.engine.scenario.Scenario;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scheduler.Engine;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
@@ -46,55 +43,48 @@ public final class Simulator {
   /** Throws an {@link InputException} for settings that no seed can run. */
   public void check(Settings settings) {
     PolicyCheck.check(settings.policy(), registry);
-    settings.whatIf().check(settings.cluster());
-    Population pods = Population.of(settings.cluster(), settings.workload(), settings.repack());
-    Phases.check(settings.phases(), settings.replay() == ReplayMode.QUEUED, pods.originals());
-    long capacity = settings.cluster().capacityMilli();
-    if (settings.replay() == ReplayMode.QUEUED) {
-      ClusterObjects objects = objectsOf(settings, List.of(settings.workload()));
-      long fixedMilli = pods.fixedMilli(objects, settings.cluster().nodes());
-      QueuedReplay.check(
-          settings.queue(), pods.workload(), fixedMilli, capacity, settings.inflation());
-    } else if (settings.inflation() != null) {
-      Inflation.check(settings.inflation(), capacity, pods.originals());
-    }
+    Population pods = Population.of(settings);
+    Features.of(settings).forEach(feature -> feature.check(settings, pods));
+    Scenario.check(settings, objectsOf(settings, List.of(settings.workload())), pods);
   }
 
-  public Result run(Settings settings, Set<Keep> keep) {
-    return run(settings, keep, Observer.NONE);
-  }
-
-  public Result run(Settings settings, Set<Keep> keep, Observer observer) {
+  /** The workload, and those that features add to it. */
+  public static List<Workload> workloadsOf(Settings settings) {
     List<Workload> workloads = new ArrayList<>(List.of(settings.workload()));
-    workloads.addAll(settings.phases().workloads());
-    ClusterObjects objects = objectsOf(settings, workloads);
-    GoRandom random = new GoRandom(settings.seed());
-    Scenario scenario = scenario(settings, objects, random);
-    LiveCluster cluster = emptyCluster(settings, scenario, objects, workloads);
-    Replay replay = new Replay(cluster, random, observer, keep.contains(Keep.PLACEMENTS));
-    settings.cluster().warnings().forEach(replay::warn);
-    workloads.forEach(workload -> workload.warnings().forEach(replay::warn));
-    Residents.seat(scenario.residents(), replay);
+    Features.of(settings).forEach(feature -> workloads.addAll(feature.workloads(settings)));
+    return workloads;
+  }
 
-    Double inflation = settings.inflation();
-    QueuedResult queued = null;
-    Outcome outcome;
-    if (settings.replay() == ReplayMode.QUEUED) {
-      boolean stages = keep.contains(Keep.STAGES);
-      queued =
-          QueuedReplay.run(settings.queue(), scenario, replay, inflation, settings.seed(), stages);
-      outcome = queued.outcome();
-    } else {
-      boolean departures = settings.replay() == ReplayMode.EVENTS;
-      outcome = FirstPass.run(scenario, replay, departures, inflation == null ? 0 : inflation);
+  /** Runs, and keeps those of the tables that are written on request. */
+  public Result run(Settings settings, Set<String> keep, Listener... listeners) {
+    List<Feature> features = Features.of(settings);
+    List<Workload> workloads = workloadsOf(settings);
+    ClusterObjects objects = objectsOf(settings, workloads);
+    long seed = settings.get(ScenarioKeys.SEED);
+    GoRandom random = new GoRandom(seed);
+    Scenario scenario = Scenario.draw(settings, objects, random);
+    for (Feature feature : features) {
+      scenario = feature.prepare(settings, scenario);
     }
-    PhaseResults phases =
-        Phases.run(settings.phases(), settings.workload(), scenario, outcome, replay);
-    List<Result.FinalNode> nodes = new ArrayList<>();
-    for (int node = 0; keep.contains(Keep.NODES) && node < cluster.nodes().size(); node++) {
-      nodes.add(new Result.FinalNode(cluster.nodes().get(node), cluster.state(node)));
+
+    LiveCluster cluster = emptyCluster(settings, scenario, objects, workloads);
+    Run run = new Run(cluster, random, new Draws(seed), new Result(keep));
+    settings.cluster().warnings().forEach(run::warn);
+    workloads.forEach(workload -> workload.warnings().forEach(run::warn));
+    Arrays.stream(listeners).forEach(run::listen);
+    features.forEach(feature -> feature.install(settings, run));
+
+    FirstPass.play(
+        settings,
+        scenario,
+        run,
+        replay -> features.forEach(feature -> feature.start(settings, run, replay)));
+    run.endFirstPass();
+    for (Feature feature : features) {
+      feature.follow(settings, scenario, run);
     }
-    return new Result(outcome, phases, queued, replay.events(), nodes, replay.warnings());
+    features.forEach(feature -> feature.end(settings, run));
+    return run.result();
   }
 
   private static ClusterObjects objectsOf(Settings settings, List<Workload> workloads) {
@@ -103,33 +93,6 @@ public final class Simulator {
       objects = objects.plus(workload.objects());
     }
     return objects;
-  }
-
-  private static Scenario scenario(Settings settings, ClusterObjects objects, GoRandom random) {
-    Population pods = Population.of(settings.cluster(), settings.workload(), settings.repack());
-    Double inflation = settings.replay() == ReplayMode.QUEUED ? null : settings.inflation();
-    Scenario drawn =
-        settings
-            .whatIf()
-            .apply(
-                Scenario.draw(
-                    settings.cluster(), objects, pods, settings.order(), inflation, random));
-    List<Pod> daemons = new ArrayList<>(drawn.daemons());
-    daemons.addAll(DaemonPods.missing(objects, drawn.nodes()));
-    // The pods that a what-if displaced find their nodes after the DaemonSet pods.
-    daemons.sort(Comparator.comparing(Pod::isOrdinary));
-    Scenario whole =
-        new Scenario(
-            drawn.nodes(),
-            drawn.residents(),
-            daemons,
-            drawn.arrivals(),
-            drawn.originals(),
-            drawn.baseCapacityMilli(),
-            drawn.fixedMilli());
-    return settings.replay() == ReplayMode.QUEUED
-        ? QueuedReplay.prepare(settings.queue(), whole)
-        : whole;
   }
 
   private LiveCluster emptyCluster(
@@ -142,11 +105,11 @@ public final class Simulator {
             registry,
             engine,
             settings.policy(),
-            settings.typicalPods(),
+            ScenarioKeys.typicalPods(settings),
             scenario.nodes(),
             objects,
             everyPod,
-            SideStream.of(settings.seed(), "policy"));
+            SideStream.of(settings.get(ScenarioKeys.SEED), "policy"));
     return new LiveCluster(factory, scenario.originals());
   }
 }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.Reader;
 import org.gpusweep.model.InputException;
+import org.gpusweep.model.Names;
 
 /** JSON through Jackson's streaming parser. Several values in a row are several documents. */
 final class JsonTokens extends Tokens {
@@ -53,7 +54,7 @@ final class JsonTokens extends Tokens {
       String cause =
           e instanceof JsonEOFException || message.contains("end-of-input")
               ? "the file ends too early; was it cut short?"
-              : Text.oneLine(message.replaceFirst("(?s) \\((for |start marker|\\d+, from).*", ""))
+              : Names.oneLine(message.replaceFirst("(?s) \\((for |start marker|\\d+, from).*", ""))
                   + "; if it is YAML, start the file with a line of ---";
       throw InputException.at(
           file, parser.currentLocation().getLineNr(), "not valid JSON: " + cause + hint);

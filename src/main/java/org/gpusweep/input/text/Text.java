@@ -11,12 +11,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
-import java.util.Locale;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.gpusweep.model.InputException;
+import org.gpusweep.model.Names;
 
 /**
  * The text of a file, whatever its name: gzip is undone, and it is UTF-8 unless a byte-order mark
@@ -33,7 +33,6 @@ public final class Text {
   static final String NO_BREAK_SPACE = "\u00a0";
 
   private static final int BUFFER = 1 << 16;
-  private static final int MAX_QUOTED = 60;
 
   /** Deflate cannot expand its input by more than this. */
   private static final int MAX_GZIP_RATIO = 1032;
@@ -70,28 +69,7 @@ public final class Text {
    * A user's text for a one-line message: in quotes, cut short, with invisible characters shown.
    */
   public static String quote(String text) {
-    StringBuilder quoted = new StringBuilder("'");
-    text.codePoints().limit(MAX_QUOTED).forEach(point -> appendVisibly(quoted, point));
-    boolean cut = text.codePointCount(0, text.length()) > MAX_QUOTED;
-    return quoted.append(cut ? "...'" : "'").toString();
-  }
-
-  /** The text with line breaks and other invisible characters written as escapes. */
-  static String oneLine(String text) {
-    StringBuilder line = new StringBuilder();
-    text.codePoints().forEach(point -> appendVisibly(line, point));
-    return line.toString();
-  }
-
-  private static void appendVisibly(StringBuilder to, int point) {
-    int type = Character.getType(point);
-    if (type == Character.CONTROL
-        || type == Character.FORMAT
-        || (Character.isSpaceChar(point) && point != ' ')) {
-      to.append(point == '\n' ? "\\n" : String.format(Locale.ROOT, "\\u%04X", point));
-    } else {
-      to.appendCodePoint(point);
-    }
+    return Names.quote(text);
   }
 
   static TextReader open(Source source) throws IOException {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.gpusweep.model.InputException;
+import org.gpusweep.model.Names;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +71,7 @@ public final class Tree {
     }
     String place = line > 0 ? file + ":" + line : file;
     return new InputException(
-        Text.oneLine(place + ": " + (path.isEmpty() ? "" : path + ": ") + cause));
+        Names.oneLine(place + ": " + (path.isEmpty() ? "" : path + ": ") + cause));
   }
 
   public boolean isPresent() {

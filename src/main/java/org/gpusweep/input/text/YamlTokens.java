@@ -3,6 +3,7 @@ package org.gpusweep.input.text;
 import java.io.IOException;
 import java.io.Reader;
 import org.gpusweep.model.InputException;
+import org.gpusweep.model.Names;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
@@ -112,6 +113,6 @@ final class YamlTokens extends Tokens {
 
   private InputException syntax(int at, String problem) {
     String cause = problem.contains("(TAB)") ? "a tab is used to indent; use spaces" : problem;
-    return InputException.at(file, at, "not valid YAML: " + Text.oneLine(cause) + hint);
+    return InputException.at(file, at, "not valid YAML: " + Names.oneLine(cause) + hint);
   }
 }

@@ -1,13 +1,14 @@
 package org.gpusweep.study.comparison;
 
-import static org.gpusweep.study.results.Column.number;
-import static org.gpusweep.study.results.Column.text;
-import static org.gpusweep.study.results.Column.whole;
+import static org.gpusweep.engine.spec.Column.number;
+import static org.gpusweep.engine.spec.Column.text;
+import static org.gpusweep.engine.spec.Column.whole;
 
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.gpusweep.study.results.Column;
+import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Tables;
@@ -20,8 +21,8 @@ public final class ComparisonsTable {
       return standing.fromBaseline();
     }
 
-    @Nullable Estimate amountIf(Metric metric) {
-      return setting.metric() == metric ? difference().amount() : null;
+    @Nullable Estimate amountIn(Objective.Unit unit) {
+      return setting.metric().unit() == unit ? difference().amount() : null;
     }
   }
 
@@ -73,10 +74,10 @@ public final class ComparisonsTable {
     columns.add(text("baseline", row -> baseline, "The policy that it is compared with."));
     columns.add(whole("seeds_paired", row -> row.difference().pairs(), "Seeds that both have."));
     columns.add(text("verdict", row -> row.difference().verdict().words(), "What they show."));
-    addEstimate(columns, "pct", row -> row.amountIf(Metric.ALLOCATED));
+    addEstimate(columns, "pct", row -> row.amountIn(Objective.Unit.PERCENT));
     addEstimate(columns, "gpus", row -> row.difference().gpus());
-    addEstimate(columns, "pods", row -> row.amountIf(Metric.PLACED));
-    addEstimate(columns, "s", row -> row.amountIf(Metric.WAIT));
+    addEstimate(columns, "pods", row -> row.amountIn(Objective.Unit.PODS));
+    addEstimate(columns, "s", row -> row.amountIn(Objective.Unit.SECONDS));
     return columns;
   }
 

@@ -2,6 +2,8 @@ package org.gpusweep.study.comparison;
 
 import java.util.Arrays;
 import org.apache.commons.math3.stat.StatUtils;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,19 +18,18 @@ public record Difference(
   static final Difference NONE = new Difference(0, null, null, Verdict.NO_SHARED_SEED);
 
   static Difference between(
-      SeedFigures policy, SeedFigures other, Metric metric, Intervals intervals) {
+      SeedFigures policy, SeedFigures other, Objective metric, Intervals intervals) {
     double[] differences = policy.minus(other, metric.figure());
     if (differences.length == 0) {
       return NONE;
     }
     Estimate amount = intervals.of(differences);
     Estimate gpus = null;
-    if (metric == Metric.ALLOCATED) {
+    if (metric.unit() == Objective.Unit.PERCENT) {
       double[] milli = policy.minus(other, Figure.ALLOCATED_MILLI);
       gpus = intervals.of(Arrays.stream(milli).map(value -> value / 1000).toArray());
     }
-    double unstarted =
-        metric == Metric.WAIT ? StatUtils.sum(policy.minus(other, Figure.PODS_UNPLACED)) : 0;
+    double unstarted = metric.isTime() ? StatUtils.sum(policy.minus(other, Figure.UNPLACED)) : 0;
     Verdict byStarts = unstarted > 0 ? Verdict.STARTS_FEWER : Verdict.STARTS_MORE;
     return new Difference(
         differences.length, amount, gpus, unstarted == 0 ? judge(amount, metric) : byStarts);
@@ -39,7 +40,7 @@ public record Difference(
     return new Difference(pairs, amount, gpus, Verdict.BASELINE);
   }
 
-  private static Verdict judge(Estimate amount, Metric metric) {
+  private static Verdict judge(Estimate amount, Objective metric) {
     if (!amount.hasInterval()) {
       return Verdict.ONE_SEED;
     }

@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
 
 /**
  * What the results say, claiming no more than the seeds show.
@@ -24,7 +26,7 @@ public record Finding(String headline, String detail) {
       return of(standings.ranking(standings.settings().get(0)));
     }
     List<Finding> parts = new ArrayList<>();
-    for (Metric metric : standings.metrics()) {
+    for (Objective metric : standings.metrics()) {
       parts.add(
           standings.policies().size() == 1
               ? ofSettings(standings, metric)
@@ -72,9 +74,9 @@ public record Finding(String headline, String detail) {
     return (headline + " " + detail).strip();
   }
 
-  private static Finding nothing(Metric metric) {
+  private static Finding nothing(Objective metric) {
     return new Finding(
-        metric == Metric.WAIT ? "No run has a pod that started." : "No run succeeded.", "");
+        metric.isTime() ? "No run has a pod that started." : "No run succeeded.", "");
   }
 
   private static String againstBaseline(Ranking ranking, Standing rival) {
@@ -90,13 +92,10 @@ public record Finding(String headline, String detail) {
     return "";
   }
 
-  private static String result(Metric metric, double mean) {
+  private static String result(Objective metric, double mean) {
     String value = fixed(mean, metric.figure().decimals());
-    return switch (metric) {
-      case ALLOCATED -> value + "% of GPU capacity is allocated";
-      case PLACED -> value.replaceFirst("\\.0$", "") + " pods are placed";
-      case WAIT -> "the mean wait is " + value + " s";
-    };
+    boolean pods = metric.unit() == Objective.Unit.PODS;
+    return metric.sentence().formatted(pods ? value.replaceFirst("\\.0$", "") : value);
   }
 
   private static boolean isSized(Difference difference) {
@@ -106,20 +105,22 @@ public record Finding(String headline, String detail) {
   /**
    * An amount if the difference {@link #isSized}, and otherwise a clause that opens with "there".
    */
-  private static String gap(Metric metric, Difference difference, String other) {
+  private static String gap(Objective metric, Difference difference, String other) {
     Estimate amount = difference.amount();
     if (amount == null) {
       return "there is no seed on which to compare it with " + other;
     }
     int decimals = metric.figure().decimals();
-    String unit = " " + metric.differenceUnit();
+    String unit = " " + metric.unit().ofDifference;
     Estimate gpus = difference.gpus();
     double size = Math.abs(amount.mean());
     String sized =
         fixed(size, decimals)
             + unit
             + (gpus == null ? "" : " (" + fixed(Math.abs(gpus.mean()), 1) + " GPUs)")
-            + (amount.mean() > 0 ? " more" : metric == Metric.PLACED ? " fewer" : " less")
+            + (amount.mean() > 0
+                ? " more"
+                : metric.unit() == Objective.Unit.PODS ? " fewer" : " less")
             + " than with "
             + other;
     return switch (difference.verdict()) {
@@ -149,12 +150,7 @@ public record Finding(String headline, String detail) {
     if (top.first == 0) {
       return nothing(tally.metric);
     }
-    String measure =
-        switch (tally.metric) {
-          case ALLOCATED -> "By GPUs allocated, ";
-          case PLACED -> "By pods placed, ";
-          case WAIT -> "By mean wait, ";
-        };
+
     List<String> how = new ArrayList<>();
     int unclear = top.first - top.clearlyFirst - top.jointlyFirst - top.firstOnOneSeed;
     addCount(how, "clearly ahead of every other policy", top.clearlyFirst, top.first);
@@ -162,9 +158,12 @@ public record Finding(String headline, String detail) {
     addCount(how, "level with another policy", top.jointlyFirst, top.first);
     addCount(how, "on the evidence of one seed", top.firstOnOneSeed, top.first);
     String headline =
-        "%s%s ranks first in %s, %s."
+        "By %s, %s ranks first in %s, %s."
             .formatted(
-                measure, top.policy, share(top.first, tally.settings()), String.join(" and ", how));
+                tally.metric.words(),
+                top.policy,
+                share(top.first, tally.settings()),
+                String.join(" and ", how));
     String second =
         best.size() > 1 && best.get(1).first > 0
             ? " Next, " + best.get(1).policy + " ranks first in " + best.get(1).first + "."
@@ -186,7 +185,7 @@ public record Finding(String headline, String detail) {
     }
   }
 
-  private static String rangeAgainst(String baseline, Tally.Entry entry, Metric metric) {
+  private static String rangeAgainst(String baseline, Tally.Entry entry, Objective metric) {
     if (entry.policy.equals(baseline) || entry.differences.getCount() == 0) {
       return "";
     }
@@ -195,7 +194,7 @@ public record Finding(String headline, String detail) {
         .formatted(
             baseline,
             range(entry.differences, metric.figure().decimals()),
-            metric.differenceUnit(),
+            metric.unit().ofDifference,
             entry.gpus.getCount() == 0 ? "" : " (" + range(entry.gpus, 1) + " GPUs)",
             count(entry.count(Verdict.BETTER), "setting"),
             worse == 0 ? "never clearly worse" : "clearly worse in " + worse);
@@ -209,9 +208,8 @@ public record Finding(String headline, String detail) {
   }
 
   /** Empty unless the agent's overhead is modelled. */
-  private static String saturation(Standing standing, Metric metric) {
-    double seconds =
-        metric == Metric.WAIT ? standing.runs().mean(Figure.AGENT_SATURATED_S) : Double.NaN;
+  private static String saturation(Standing standing, Objective metric) {
+    double seconds = metric.isTime() ? standing.runs().mean(Figure.SATURATED) : Double.NaN;
     if (seconds > 0) {
       return ", though nodes are saturated for " + fixed(seconds, 1) + " s";
     }
@@ -219,7 +217,7 @@ public record Finding(String headline, String detail) {
   }
 
   /** With a single policy, the settings are what differs. */
-  private static Finding ofSettings(Standings standings, Metric metric) {
+  private static Finding ofSettings(Standings standings, Objective metric) {
     List<Setting> order = standings.bestSettings(metric);
     List<Standing> all = order.stream().map(setting -> standings.ranking(setting).first()).toList();
     Standing best = all.get(0);
@@ -246,7 +244,7 @@ public record Finding(String headline, String detail) {
     }
     if (alike < all.size()) {
       String flaw =
-          metric == Metric.WAIT
+          metric.isTime()
               ? "with more saturation, more pods that never start, or no result."
               : "with no result.";
       detail.add(

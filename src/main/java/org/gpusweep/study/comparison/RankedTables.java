@@ -8,14 +8,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 
 /** Words rankings as tables. Each takes a limit on its rows, and says what it leaves out. */
 public final class RankedTables {
   private static final String MORE = " The comparisons table has them all.";
 
-  private static final Set<Figure> DULL_AT_ZERO =
-      Set.of(Figure.PODS_UNPLACED, Figure.ALLOCATED_MEAN_PCT);
+  private static final Set<Figure> DULL_AT_ZERO = Set.of(Figure.UNPLACED, Figure.ALLOCATED_MEAN);
 
   private final Standings standings;
   private final String plusMinus;
@@ -32,7 +33,7 @@ public final class RankedTables {
 
   /** A row for each policy in each of these settings, which share a metric. */
   public TextRows of(List<Setting> settings, int maxRows) {
-    Metric metric = settings.get(0).metric();
+    Objective metric = settings.get(0).metric();
     List<Row> rows = new ArrayList<>();
     boolean seedsDiffer = false;
     int left = 0;
@@ -76,7 +77,7 @@ public final class RankedTables {
 
   /** A row for each of these settings, which share a metric, with its first policy and its lead. */
   public TextRows leaders(List<Setting> settings, int maxRows) {
-    Metric metric = settings.get(0).metric();
+    Objective metric = settings.get(0).metric();
     List<Ranking> rows = settings.stream().limit(maxRows).map(standings::ranking).toList();
     List<Column<Ranking>> columns = new ArrayList<>();
     addAxes(columns, Ranking::setting);
@@ -87,7 +88,7 @@ public final class RankedTables {
     columns.add(new Column<>("closest rival", ofLead(lead -> lead.rival().policy())));
     columns.add(
         new Column<>(
-            "lead, " + metric.differenceUnit(),
+            "lead, " + metric.unit().ofDifference,
             ofLead(lead -> estimate(lead.difference().amount(), decimals))));
     columns.add(new Column<>("verdict", ofLead(lead -> lead.difference().verdict().words())));
     int left = settings.size() - rows.size();
@@ -102,7 +103,7 @@ public final class RankedTables {
   }
 
   /** A row for each policy, with its record over the settings that this metric judges. */
-  public TextRows overview(Metric metric, int maxRows) {
+  public TextRows overview(Objective metric, int maxRows) {
     Tally tally = standings.tally(metric);
     List<Column<Tally.Entry>> columns = new ArrayList<>();
     columns.add(
@@ -115,9 +116,9 @@ public final class RankedTables {
     columns.add(against("worse in", entry -> Integer.toString(entry.count(Verdict.WORSE))));
     columns.add(
         against(
-            "difference, " + metric.differenceUnit(),
+            "difference, " + metric.unit().ofDifference,
             entry -> Finding.range(entry.differences, metric.figure().decimals())));
-    if (metric == Metric.ALLOCATED) {
+    if (metric.unit() == Objective.Unit.PERCENT) {
       columns.add(against("in GPUs", entry -> Finding.range(entry.gpus, 1)));
     }
     List<Tally.Entry> best = tally.best();
@@ -146,12 +147,12 @@ public final class RankedTables {
   }
 
   /** The metric's figures, but for those that would tell nothing. */
-  private static void addFigures(List<Column<Row>> columns, List<Row> rows, Metric metric) {
+  private static void addFigures(List<Column<Row>> columns, List<Row> rows, Objective metric) {
     columns.add(new Column<>("seeds", row -> Integer.toString(row.standing().runs().count())));
     if (rows.stream().anyMatch(row -> row.standing().runs().failed() > 0)) {
       columns.add(new Column<>("failed", row -> Integer.toString(row.standing().runs().failed())));
     }
-    for (Figure figure : metric.shown()) {
+    for (Figure figure : Objectives.shown(metric)) {
       boolean telling =
           rows.stream()
               .mapToDouble(row -> row.standing().runs().mean(figure))
@@ -165,10 +166,11 @@ public final class RankedTables {
     }
   }
 
-  private void addDifferences(List<Column<Row>> columns, Metric metric) {
+  private void addDifferences(List<Column<Row>> columns, Objective metric) {
     int decimals = metric.figure().decimals();
-    columns.add(difference(metric.differenceUnit(), found -> estimate(found.amount(), decimals)));
-    if (metric == Metric.ALLOCATED) {
+    columns.add(
+        difference(metric.unit().ofDifference, found -> estimate(found.amount(), decimals)));
+    if (metric.unit() == Objective.Unit.PERCENT) {
       columns.add(difference("GPUs", found -> estimate(found.gpus(), 1)));
     }
     columns.add(new Column<>("verdict", row -> row.standing().fromBaseline().verdict().words()));

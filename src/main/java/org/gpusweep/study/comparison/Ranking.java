@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import org.apache.commons.math3.stat.StatUtils;
+import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
       SortedMap<String, SeedFigures> policies,
       String baseline,
       Intervals intervals) {
-    Metric metric = setting.metric();
+    Objective metric = setting.metric();
     SeedFigures fullest =
         Collections.max(policies.values(), Comparator.comparingInt(SeedFigures::count));
     List<Map.Entry<String, double[]>> order = new ArrayList<>();
@@ -60,7 +61,7 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
     return new Ranking(setting, standings, lead(standings, metric, intervals));
   }
 
-  public Metric metric() {
+  public Objective metric() {
     return setting.metric();
   }
 
@@ -74,7 +75,7 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
     return standings.stream().anyMatch(other -> !Arrays.equals(seeds, other.seeds().toArray()));
   }
 
-  private static boolean hasResult(SeedFigures runs, Metric metric) {
+  private static boolean hasResult(SeedFigures runs, Objective metric) {
     return !Double.isNaN(runs.mean(metric.figure()));
   }
 
@@ -83,11 +84,11 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
    * seeds, on the seeds that they share. That orders complete results as their means do, and gives
    * nothing to a policy whose hard seeds failed.
    */
-  private static double[] costs(SeedFigures runs, SeedFigures fullest, Metric metric) {
+  private static double[] costs(SeedFigures runs, SeedFigures fullest, Objective metric) {
     if (!hasResult(runs, metric)) {
       return new double[] {Double.POSITIVE_INFINITY};
     }
-    return metric.rankedBy().stream()
+    return Objectives.rankedBy(metric).stream()
         .mapToDouble(
             figure -> {
               double[] paired = runs.minus(fullest, figure);
@@ -95,13 +96,14 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
                   paired.length > 0
                       ? StatUtils.mean(paired)
                       : runs.mean(figure) - fullest.mean(figure);
-              double cost = figure == metric.figure() ? -metric.direction() * excess : excess;
+              double cost = figure.equals(metric.figure()) ? -metric.direction() * excess : excess;
               return Math.rint(cost / RESOLUTION) + 0.0; // Adding 0 turns -0 into 0.
             })
         .toArray();
   }
 
-  private static @Nullable Lead lead(List<Standing> standings, Metric metric, Intervals intervals) {
+  private static @Nullable Lead lead(
+      List<Standing> standings, Objective metric, Intervals intervals) {
     Lead overRunnerUp = null;
     for (Standing rival : standings.subList(1, standings.size())) {
       if (rival.rank() == 0) {

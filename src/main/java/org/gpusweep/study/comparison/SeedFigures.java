@@ -1,18 +1,23 @@
 package org.gpusweep.study.comparison;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.Row;
 
 /** The runs of one policy in one setting. Sums go in order of seed, whatever the files' order. */
 final class SeedFigures {
   private final List<Run> runs = new ArrayList<>(1);
+  private final List<String> columns;
   private boolean sorted = true;
   private int failed;
 
-  /** A run's figures by index, NaN where it has none. */
+  /** A run's figures, one for each column, NaN where it has none. */
   private static final class Run {
     final long seed;
     final double[] figures;
@@ -23,8 +28,14 @@ final class SeedFigures {
     }
   }
 
-  void add(long seed, double[] figures) {
-    runs.add(new Run(seed, figures));
+  SeedFigures(List<String> columns) {
+    this.columns = columns;
+  }
+
+  void add(Row row) {
+    double[] figures = new double[columns.size()];
+    Arrays.setAll(figures, i -> row.number(columns.get(i)));
+    runs.add(new Run(row.whole(Manifest.SEED), figures));
     sorted = false;
   }
 
@@ -47,8 +58,9 @@ final class SeedFigures {
 
   /** Over the runs that have the figure; NaN if none has. */
   double mean(Figure figure) {
+    int index = columns.indexOf(figure.column());
     return inOrder().stream()
-        .mapToDouble(run -> run.figures[figure.index()])
+        .mapToDouble(run -> run.figures[index])
         .filter(value -> !Double.isNaN(value))
         .average()
         .orElse(Double.NaN);
@@ -56,6 +68,7 @@ final class SeedFigures {
 
   /** This figure minus the other's, for each seed on which both have it. */
   double[] minus(SeedFigures other, Figure figure) {
+    int index = columns.indexOf(figure.column());
     List<Run> theirs = other.inOrder();
     DoubleStream.Builder differences = DoubleStream.builder();
     int next = 0;
@@ -64,7 +77,7 @@ final class SeedFigures {
         next++;
       }
       if (next < theirs.size() && theirs.get(next).seed == run.seed) {
-        differences.add(run.figures[figure.index()] - theirs.get(next).figures[figure.index()]);
+        differences.add(run.figures[index] - theirs.get(next).figures[index]);
       }
     }
     return differences.build().filter(value -> !Double.isNaN(value)).toArray();

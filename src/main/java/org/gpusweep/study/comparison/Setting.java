@@ -3,6 +3,7 @@ package org.gpusweep.study.comparison;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values in the order of {@link Standings#columns}
  */
-public record Setting(List<@Nullable Object> values, Metric metric) {
+public record Setting(List<@Nullable Object> values, Objective metric) {
   private static final Pattern DIGITS_START_OR_END =
       Pattern.compile("(?<=\\d)(?=\\D)|(?<=\\D)(?=\\d)");
 
@@ -27,7 +28,7 @@ public record Setting(List<@Nullable Object> values, Metric metric) {
   }
 
   static int compare(Setting a, Setting b) {
-    int order = a.metric.compareTo(b.metric);
+    int order = Objectives.ALL.indexOf(a.metric) - Objectives.ALL.indexOf(b.metric);
     for (int i = 0; order == 0 && i < a.values.size(); i++) {
       order = VALUE_ORDER.compare(a.values.get(i), b.values.get(i));
     }

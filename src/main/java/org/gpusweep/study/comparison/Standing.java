@@ -1,16 +1,18 @@
 package org.gpusweep.study.comparison;
 
 import java.util.stream.LongStream;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
 
 /** A policy's place in one setting. */
 public final class Standing {
   private final String policy;
   private final int rank;
   private final SeedFigures runs;
-  private final Metric metric;
+  private final Objective metric;
   private final Difference fromBaseline;
 
-  Standing(String policy, int rank, SeedFigures runs, Metric metric, Difference fromBaseline) {
+  Standing(String policy, int rank, SeedFigures runs, Objective metric, Difference fromBaseline) {
     this.policy = policy;
     this.rank = rank;
     this.runs = runs;
@@ -46,10 +48,10 @@ public final class Standing {
    * node that its agent saturates, whose stall the waits do not show.
    */
   double[] flaws() {
-    boolean queued = metric == Metric.WAIT && rank > 0;
-    double saturated = queued ? runs.mean(Figure.AGENT_SATURATED_S) : 0;
+    boolean queued = metric.isTime() && rank > 0;
+    double saturated = queued ? runs.mean(Figure.SATURATED) : 0;
     return new double[] {
-      rank == 0 ? 1 : 0, queued ? runs.mean(Figure.PODS_UNPLACED) : 0, saturated > 0 ? saturated : 0
+      rank == 0 ? 1 : 0, queued ? runs.mean(Figure.UNPLACED) : 0, saturated > 0 ? saturated : 0
     };
   }
 

@@ -2,7 +2,6 @@ package org.gpusweep.study.comparison;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,12 +16,13 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Row;
-import org.gpusweep.study.results.Tables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,8 @@ public final class Standings {
 
   private final List<String> columns;
   private final Map<Setting, SortedMap<String, SeedFigures>> runs = new HashMap<>();
-  private final Map<Metric, Tally> tallies = new EnumMap<>(Metric.class);
+  private final Map<Objective, Tally> tallies = new HashMap<>();
+  private final Map<Objective, List<String>> figures = new HashMap<>();
   private final Intervals intervals = new Intervals();
   private final List<Setting> settings;
   private final List<Integer> axes;
@@ -50,9 +51,12 @@ public final class Standings {
     Set<String> succeeded = new TreeSet<>();
     List<String> asked = new ArrayList<>(settingColumns());
     asked.addAll(List.of("policy", Manifest.SEED, "status"));
-    Stream.of(Figure.values()).forEach(figure -> asked.add(figure.column()));
+    Objectives.ALL.stream()
+        .flatMap(objective -> Objectives.columns(objective).stream())
+        .distinct()
+        .forEach(asked::add);
     folder.scan(
-        Tables.RUNS,
+        Table.RUNS,
         asked,
         row -> {
           String policy = (String) shared.apply(row.text("policy"));
@@ -102,15 +106,16 @@ public final class Standings {
   private boolean add(Row row, Setting setting, String policy) {
     SeedFigures seeds =
         runs.computeIfAbsent(setting, first -> new TreeMap<>())
-            .computeIfAbsent(policy, first -> new SeedFigures());
+            .computeIfAbsent(
+                policy,
+                first ->
+                    new SeedFigures(
+                        figures.computeIfAbsent(setting.metric(), Objectives::columns)));
     if (!row.text("status").equals("ok")) {
       seeds.addFailure();
       return false;
     }
-    Figure[] all = Figure.values();
-    double[] figures = new double[setting.metric().figureCount()];
-    Arrays.setAll(figures, i -> row.number(all[i].column()));
-    seeds.add(row.whole(Manifest.SEED), figures);
+    seeds.add(row);
     return true;
   }
 
@@ -122,7 +127,7 @@ public final class Standings {
 
   /** The columns that {@link #settingOf} needs. */
   public List<String> settingColumns() {
-    return Stream.concat(columns.stream(), Stream.of("replay")).toList();
+    return Stream.concat(columns.stream(), Stream.of("replay", "objective")).toList();
   }
 
   /** The setting of a row of {@code runs}. */
@@ -136,7 +141,7 @@ public final class Standings {
       Object value = row.get(columns.get(i));
       values[i] = value == null ? null : shared.apply(value);
     }
-    return new Setting(Arrays.asList(values), Metric.ofReplay(row.text("replay")));
+    return new Setting(Arrays.asList(values), Objectives.of(row));
   }
 
   /** The names of a setting's values. */
@@ -154,12 +159,12 @@ public final class Standings {
     return settings;
   }
 
-  public List<Setting> settings(Metric metric) {
-    return settings.stream().filter(setting -> setting.metric() == metric).toList();
+  public List<Setting> settings(Objective metric) {
+    return settings.stream().filter(setting -> setting.metric().equals(metric)).toList();
   }
 
   /** By their first policy's flaws and then its mean, the best first. */
-  public List<Setting> bestSettings(Metric metric) {
+  public List<Setting> bestSettings(Objective metric) {
     return settings(metric).stream()
         .map(setting -> Map.entry(setting, cost(ranking(setting).first(), metric)))
         .sorted(Map.Entry.comparingByValue(Arrays::compare))
@@ -167,7 +172,7 @@ public final class Standings {
         .toList();
   }
 
-  private static double[] cost(Standing standing, Metric metric) {
+  private static double[] cost(Standing standing, Objective metric) {
     return DoubleStream.concat(
             DoubleStream.of(standing.flaws()),
             DoubleStream.of(-metric.direction() * standing.mean()))
@@ -175,7 +180,7 @@ public final class Standings {
   }
 
   /** The metrics that some setting is judged by. */
-  public List<Metric> metrics() {
+  public List<Objective> metrics() {
     return settings.stream().map(Setting::metric).distinct().toList();
   }
 
@@ -185,7 +190,7 @@ public final class Standings {
   }
 
   /** At most so many, those that rank first most often under this metric at the front. */
-  public List<String> bestPolicies(Metric metric, int most) {
+  public List<String> bestPolicies(Objective metric, int most) {
     return tally(metric).best().stream().limit(most).map(entry -> entry.policy).toList();
   }
 
@@ -205,7 +210,7 @@ public final class Standings {
         .collect(Collectors.joining(", "));
   }
 
-  Tally tally(Metric metric) {
+  Tally tally(Objective metric) {
     if (!tallies.containsKey(metric)) {
       Tally tally = new Tally(metric);
       settings(metric).forEach(setting -> tally.add(ranking(setting)));

@@ -6,10 +6,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.gpusweep.engine.spec.Objective;
 
 /** How each policy fares over all the settings that one metric judges. */
 final class Tally {
-  final Metric metric;
+  final Objective metric;
   private final Map<String, Entry> entries = new TreeMap<>();
   private int settings;
 
@@ -34,7 +35,7 @@ final class Tally {
     }
   }
 
-  Tally(Metric metric) {
+  Tally(Objective metric) {
     this.metric = metric;
   }
 

@@ -9,8 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Scalars;
+import org.gpusweep.engine.spec.Values;
 import org.gpusweep.input.text.Text;
-import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 
 /**
@@ -21,17 +23,10 @@ import org.gpusweep.model.Suggestions;
  */
 record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
     implements Serializable {
-  static final int MAX_CHOICES = 100_000;
 
   static Axis read(String name, Given given, Inputs inputs) {
     Set<String> listed = new LinkedHashSet<>();
     return new Axis(name, choices(name, given, inputs, listed), listed);
-  }
-
-  static void checkSize(long choices) {
-    if (choices > MAX_CHOICES) {
-      throw new InputException(Grid.tooMany("there are", MAX_CHOICES, "values"));
-    }
   }
 
   /** Refuses a name that is neither a setting nor a block. */
@@ -57,7 +52,7 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
     List<Map<String, Object>> choices = new ArrayList<>();
     for (Given item : given.axis()) {
       choices.addAll(item.isNone() ? List.of(Map.of()) : block(name + ".", item, inputs, listed));
-      given.check(() -> checkSize(choices.size()));
+      given.check(() -> Scalars.checkChoices(choices.size()));
     }
     return choices;
   }
@@ -80,7 +75,7 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
 
   /** Each of the outer maps joined with each of the inner ones. */
   static <V> List<Map<String, V>> product(List<Map<String, V>> outer, List<Map<String, V>> inner) {
-    checkSize((long) outer.size() * inner.size());
+    Scalars.checkChoices((long) outer.size() * inner.size());
     List<Map<String, V>> product = new ArrayList<>();
     for (Map<String, V> first : outer) {
       for (Map<String, V> second : inner) {
@@ -105,10 +100,10 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
         choices.add(Map.of());
         continue;
       }
-      for (Object value : item.within(() -> key.type().read(item, inputs.of(key)))) {
+      for (Object value : new GivenEntry(item, inputs.of(key)).read(key.type())) {
         choices.add(Map.of(key.name(), value));
       }
-      given.check(() -> checkSize(choices.size()));
+      given.check(() -> Scalars.checkChoices(choices.size()));
     }
     return choices;
   }

@@ -7,9 +7,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import org.gpusweep.engine.rules.scores.Policy;
 import org.gpusweep.engine.rules.scores.PolicyCheck;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Scalars;
+import org.gpusweep.engine.spec.Type;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.plugin.Option;
@@ -136,12 +139,11 @@ final class CustomPolicy {
     if (option instanceof Option.Numeric numeric) {
       return Type.number(numeric.min(), numeric.max());
     }
-    List<String> words = ((Option.Choice) option).words();
-    return Type.text(text -> words.get(Scalars.indexOf(text, words)), word -> word);
+    return Type.oneOf(((Option.Choice) option).words());
   }
 
   private <T> List<Object> cells(Type<T> type, Given item) {
-    return type.read(item, inputs).stream().map(type::cell).toList();
+    return type.read(new GivenEntry(item, inputs)).stream().map(type::cell).toList();
   }
 
   private void add(
@@ -154,7 +156,7 @@ final class CustomPolicy {
     List<Map<String, Object>> choices = new ArrayList<>();
     for (Given item : values.axis()) {
       item.within(() -> read.apply(item)).forEach(cell -> choices.add(Map.of(label, cell)));
-      values.check(() -> Axis.checkSize(choices.size()));
+      values.check(() -> Scalars.checkChoices(choices.size()));
     }
     parts.put(label, new Part(plugin, name, byDefault, values.isList() || choices.size() > 1));
     variants = values.within(() -> Axis.product(variants, choices));
@@ -231,10 +233,10 @@ final class CustomPolicy {
     return cell instanceof Double number ? Scalars.plain(number) : cell.toString();
   }
 
-  private static Grid.Kind kindOf(Object cell) {
+  private static ColumnType kindOf(Object cell) {
     if (cell instanceof Long) {
-      return Grid.Kind.WHOLE;
+      return ColumnType.WHOLE;
     }
-    return cell instanceof Double ? Grid.Kind.NUMBER : Grid.Kind.TEXT;
+    return cell instanceof Double ? ColumnType.NUMBER : ColumnType.TEXT;
   }
 }

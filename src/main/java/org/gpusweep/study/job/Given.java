@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.gpusweep.engine.spec.Key;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.text.Tree;
 import org.gpusweep.model.InputException;

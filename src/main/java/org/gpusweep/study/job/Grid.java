@@ -7,12 +7,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.gpusweep.engine.simulation.Keep;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Values;
 
 /**
  * The runs of a checked job: the product of its axes, with seeds innermost. It holds each input
@@ -21,28 +23,23 @@ import org.gpusweep.engine.simulation.Keep;
 public final class Grid implements Serializable {
   private static final long serialVersionUID = 1;
 
-  static final int MAX_RUNS = 10_000_000;
   static final int MAX_SETTINGS = 1_000_000;
 
   private static final List<Key<?>> ALWAYS_COLUMNS =
       List.of(
-          CoreKeys.CLUSTER, CoreKeys.WORKLOAD, CoreKeys.POLICY, CoreKeys.INFLATION, CoreKeys.SEED);
+          CoreKeys.CLUSTER,
+          CoreKeys.WORKLOAD,
+          CoreKeys.POLICY,
+          ScenarioKeys.INFLATION,
+          ScenarioKeys.SEED);
 
   private final List<Axis> axes;
   private final Seeds seeds;
-  private final List<Keep> keep;
+  private final List<String> keep;
   private final List<Definition> definitions;
   private final List<String> warnings;
   private final Map<String, List<String>> settingValues = new LinkedHashMap<>();
   private final List<Column> columns = new ArrayList<>();
-
-  /** What a column holds: String, Long, Double or Boolean. */
-  public enum Kind {
-    TEXT,
-    WHOLE,
-    NUMBER,
-    FLAG
-  }
 
   /**
    * A column that tells runs apart.
@@ -50,7 +47,7 @@ public final class Grid implements Serializable {
    * @param ofPolicy whether it is a swept weight, option or device. The policy's name tells those
    *     runs apart already, so they are compared with other policies, not set apart from them.
    */
-  public record Column(String name, Kind kind, boolean ofPolicy) implements Serializable {}
+  public record Column(String name, ColumnType kind, boolean ofPolicy) implements Serializable {}
 
   /** What a name in a column stands for. Results that give one name two digests must not mix. */
   public record Definition(String column, String name, String digest) implements Serializable {}
@@ -58,7 +55,7 @@ public final class Grid implements Serializable {
   Grid(
       List<Axis> axes,
       Seeds seeds,
-      List<Keep> keep,
+      List<String> keep,
       List<Definition> definitions,
       List<String> warnings) {
     this.axes = List.copyOf(axes);
@@ -96,11 +93,6 @@ public final class Grid implements Serializable {
     return new Column(key.column(), key.type().kind(), false);
   }
 
-  static String tooMany(String subject, int limit, String things) {
-    return String.format(
-        Locale.ROOT, "%s more than %,d %s, which is the limit", subject, limit, things);
-  }
-
   /** The number of runs. */
   public int size() {
     return (int) Points.count(axes) * seeds.count();
@@ -114,7 +106,7 @@ public final class Grid implements Serializable {
   public GridRun run(int index) {
     Objects.checkIndex(index, size());
     Map<String, Object> values = new HashMap<>(Points.get(axes, index / seeds.count()));
-    values.put(CoreKeys.SEED.name(), seeds.get(index % seeds.count()));
+    values.put(ScenarioKeys.SEED.name(), seeds.get(index % seeds.count()));
     return new GridRun(new Values(values));
   }
 
@@ -123,7 +115,7 @@ public final class Grid implements Serializable {
     return List.copyOf(columns);
   }
 
-  public Set<Keep> keep() {
+  public Set<String> keep() {
     return Collections.unmodifiableSet(new LinkedHashSet<>(keep));
   }
 
@@ -136,7 +128,7 @@ public final class Grid implements Serializable {
   public Map<String, Integer> axisSizes() {
     Map<String, Integer> sizes = new LinkedHashMap<>();
     axes.forEach(axis -> sizes.putAll(axis.sizes()));
-    sizes.put(CoreKeys.SEED.name(), seeds.count());
+    sizes.put(ScenarioKeys.SEED.name(), seeds.count());
     sizes.values().removeIf(size -> size == 1);
     return sizes;
   }

@@ -11,11 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Input;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Need;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Scalars;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Table;
+import org.gpusweep.engine.spec.Values;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
@@ -43,7 +50,7 @@ final class GridReader {
       }
     }
     Seeds seeds = fields.containsKey("seed") ? Seeds.read(given("seed")) : Seeds.DEFAULT;
-    List<Keep> keep = keep();
+    List<String> keep = keep();
     checkSize(seeds);
     checkCluster();
     List<Grid.Definition> definitions = new ArrayList<>(inputs.load());
@@ -67,22 +74,21 @@ final class GridReader {
     return new Axis("policy", choices, Set.of());
   }
 
-  private List<Keep> keep() {
+  private List<String> keep() {
     if (!fields.containsKey("keep")) {
       return List.of();
     }
-    Given given = given("keep");
-    List<Keep> tables = given.within(() -> CoreKeys.KEEP.type().read(given, inputs)).get(0);
-    return tables.stream().distinct().sorted().toList();
+    List<String> tables = new GivenEntry(given("keep"), inputs).read(CoreKeys.KEEP.type()).get(0);
+    return CoreKeys.ON_REQUEST.stream().filter(tables::contains).toList();
   }
 
   private void checkSize(Seeds seeds) {
     long settings = Points.count(axes);
-    if (settings * seeds.count() > Grid.MAX_RUNS) {
-      throw job.errorOfAll(Grid.tooMany("the job has", Grid.MAX_RUNS, "runs"));
+    if (settings * seeds.count() > Scalars.MAX_RUNS) {
+      throw job.errorOfAll(Scalars.tooMany("the job has", Scalars.MAX_RUNS, "runs"));
     }
     if (settings > Grid.MAX_SETTINGS) {
-      throw job.errorOfAll(Grid.tooMany("the job has", Grid.MAX_SETTINGS, "runs for each seed"));
+      throw job.errorOfAll(Scalars.tooMany("the job has", Grid.MAX_SETTINGS, "runs for each seed"));
     }
   }
 
@@ -123,7 +129,8 @@ final class GridReader {
           .map(Policy.Score::plugin)
           .sorted()
           .forEach(plugin -> meaning.append(code.computeIfAbsent(plugin, this::codeOf)));
-      definitions.add(new Grid.Definition("policy", name, GridRun.sha256(meaning.toString())));
+      definitions.add(
+          new Grid.Definition("policy", name, DigestUtils.sha256Hex(meaning.toString())));
     }
     return definitions;
   }
@@ -133,7 +140,7 @@ final class GridReader {
   }
 
   /** Each policy has been checked on its own, so one of them stands for all here. */
-  private void checkSettings(List<Keep> keep) {
+  private void checkSettings(List<String> keep) {
     List<Axis> others = axes.stream().filter(axis -> !axis.name().equals("policy")).toList();
     List<Key<?>> keys = others.stream().flatMap(axis -> axis.keys().stream()).toList();
     Simulator simulator = new Simulator(inputs.registry());
@@ -141,13 +148,14 @@ final class GridReader {
     Set<Key<?>> changed = new LinkedHashSet<>();
     Set<Key<?>> effective = new HashSet<>();
     MissingModels missingModels = new MissingModels(inputs::warn);
-    boolean queued = false;
+    List<Table<?>> idle = new ArrayList<>(Features.tables());
+    idle.removeIf(table -> !keep.contains(table.name()));
     for (int index = 0, count = (int) Points.count(others); index < count; index++) {
       Map<String, Object> point = Points.get(others, index);
       point.put(CoreKeys.POLICY.name(), policy);
       Values values = new Values(point);
+      Settings settings = CoreKeys.bind(values);
       try {
-        Settings settings = Keys.bind(values);
         checkPods(values, settings);
         simulator.check(settings);
         missingModels.check(values.get(CoreKeys.CLUSTER).name(), settings);
@@ -157,30 +165,29 @@ final class GridReader {
         String where = swept.isEmpty() ? "" : " (with " + describe(values, swept) + ")";
         throw job.errorOfAll(e.getMessage() + where);
       }
-      queued |= CoreKeys.isQueued(values);
+      idle.removeIf(table -> Features.needOf(table).isMet(settings));
       for (Key<?> key : keys) {
-        Key.Need need = key.need();
-        if (need != null && !effective.contains(key) && values.isChanged(key)) {
+
+        if (!effective.contains(key) && values.isChanged(key)) {
           changed.add(key);
-          if (need.isMet().test(values)) {
+          if (key.need().isMet(settings)) {
             effective.add(key);
           }
         }
       }
     }
     changed.removeAll(effective);
-    for (Key<?> key : changed) {
-      String words = Objects.requireNonNull(key.need()).words();
-      inputs.warn(key.name() + " has no effect without " + words);
-    }
-    if (keep.contains(Keep.STAGES) && !queued) {
-      inputs.warn("keep: stages has no effect without replay: queued");
-    }
+    changed.forEach(key -> warnOfNoEffect(key.name(), key.need()));
+    idle.forEach(table -> warnOfNoEffect("keep: " + table.name(), Features.needOf(table)));
+  }
+
+  private void warnOfNoEffect(String what, Need need) {
+    inputs.warn(what + " has no effect without " + need.words());
   }
 
   private void checkPods(Values values, Settings settings) {
     Input<InputFile.ClusterContents> cluster = values.get(CoreKeys.CLUSTER);
-    List<Pod> unbound = values.contents(cluster).unbound().pods();
+    List<Pod> unbound = cluster.contentsOn(cluster.location()).unbound().pods();
     if (values.isChanged(CoreKeys.WORKLOAD)) {
       List<Pod> given = settings.workload().pods();
       long lacking =
@@ -193,7 +200,7 @@ final class GridReader {
       }
     } else if (unbound.isEmpty()
         && settings.cluster().residents().isEmpty()
-        && settings.phases().workloads().isEmpty()) {
+        && Simulator.workloadsOf(settings).size() == 1) {
       throw new InputException("the cluster holds no pods; give the key workload, or --workload");
     }
   }

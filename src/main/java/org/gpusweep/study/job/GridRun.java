@@ -1,13 +1,13 @@
 package org.gpusweep.study.job;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import org.gpusweep.engine.simulation.Settings;
+import java.util.TreeSet;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.gpusweep.engine.spec.Input;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One point of a grid. */
@@ -23,14 +23,17 @@ public final class GridRun {
   /** A digest of the inputs' names and contents, and of the settings that are not defaults. */
   public String id() {
     StringBuilder text = new StringBuilder();
-    values
-        .changes()
-        .forEach((key, value) -> text.append(key + "=" + value.length() + ":" + value + "\n"));
-    return sha256(text.toString()).substring(0, ID_LENGTH);
+    for (String name : new TreeSet<>(values.names())) {
+      String value = values.change(Keys.named(name));
+      if (!value.isEmpty()) {
+        text.append(name + "=" + value.length() + ":" + value + "\n");
+      }
+    }
+    return DigestUtils.sha256Hex(text.toString()).substring(0, ID_LENGTH);
   }
 
   public Settings settings() {
-    return Keys.bind(values);
+    return CoreKeys.bind(values);
   }
 
   /**
@@ -55,14 +58,5 @@ public final class GridRun {
       }
     }
     return locations;
-  }
-
-  static String sha256(String text) {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-      return HexFormat.of().formatHex(digest);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JDK has SHA-256", e);
-    }
   }
 }

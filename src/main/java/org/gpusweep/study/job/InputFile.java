@@ -2,10 +2,15 @@ package org.gpusweep.study.job;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.gpusweep.engine.features.phases.App;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
+import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +27,6 @@ final class InputFile {
   /** A cluster, and the pods in its files that have no node yet. */
   record ClusterContents(Cluster cluster, Workload unbound) implements Serializable {}
 
-  InputFile(Source source) {
-    this(source, "");
-  }
-
   /** With the release name to render it under, should it be a Helm chart. */
   InputFile(Source source, String release) {
     this.source = source;
@@ -34,6 +35,10 @@ final class InputFile {
 
   Source source() {
     return source;
+  }
+
+  String release() {
+    return release;
   }
 
   String location() {
@@ -50,7 +55,22 @@ final class InputFile {
     return objects == null ? source.digest() : objects.digest();
   }
 
-  ClusterContents asCluster() {
+  /** What it holds, as one of the kinds that a setting can ask for, when used on that cluster. */
+  <T> T as(Class<T> kind, InputFile clusterFile) {
+    Map<Class<?>, Supplier<Object>> readers =
+        Map.of(
+            ClusterContents.class,
+            this::asCluster,
+            Workload.class,
+            () -> asWorkload(clusterFile),
+            App.class,
+            () -> new App(asWorkload(clusterFile)),
+            Node.class,
+            this::asNode);
+    return kind.cast(Objects.requireNonNull(readers.get(kind), kind.getName()).get());
+  }
+
+  private ClusterContents asCluster() {
     if (cluster == null) {
       Manifests objects = manifests();
       cluster =
@@ -62,7 +82,7 @@ final class InputFile {
   }
 
   /** Its pods, as they would be created on that cluster. */
-  Workload asWorkload(InputFile clusterFile) {
+  private Workload asWorkload(InputFile clusterFile) {
     Manifests objects = manifests();
     if (objects != null) {
       return objects.workloadBeside(clusterFile.asCluster().cluster(), clusterFile.manifests());
@@ -73,10 +93,14 @@ final class InputFile {
     return trace;
   }
 
-  /** Its nodes, of which manifests may hold none. */
-  List<Node> nodes() {
+  private Node asNode() {
     Manifests objects = manifests();
-    return objects == null ? asCluster().cluster().nodes() : objects.nodes();
+    List<Node> nodes = objects == null ? asCluster().cluster().nodes() : objects.nodes();
+    if (nodes.size() != 1) {
+      throw new InputException(
+          source + ": holds " + nodes.size() + " nodes, but a template is exactly one");
+    }
+    return nodes.get(0);
   }
 
   /** Null for a trace. */

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Input;
+import org.gpusweep.engine.spec.Key;
 
 /** What a type may use while a job is read. It gathers the job's files, and then loads them. */
 final class Inputs {
@@ -16,18 +18,15 @@ final class Inputs {
   private final Map<Key<?>, Map<String, Pending<?>>> pending;
   private final List<String> warnings;
 
-  private record Pending<T>(Input<T> input, InputFile file, Input.Loader<T> loader) {
+  private record Pending<T>(Input<T> input, InputFile file, Class<T> kind) {
     void load(Pending<?> cluster) {
-      input.put(cluster.input, loader.load(file, cluster.file));
+      input.put(cluster.input.location(), file.as(kind, cluster.file));
     }
 
     /** A release's name stands for its chart's. */
     DistinctNames.File named() {
-      String identity = file.identity();
-      boolean released = !identity.equals(file.location());
       return new DistinctNames.File(
-          identity,
-          released ? identity.substring(file.location().length() + 1) : file.source().stem());
+          file.identity(), file.release().isEmpty() ? file.source().stem() : file.release());
     }
   }
 
@@ -68,10 +67,10 @@ final class Inputs {
   }
 
   /** The same file gives the same input, and is read once whichever settings name it. */
-  @SuppressWarnings("unchecked") // A setting has one type, and so one kind of loader.
-  <T> Input<T> add(InputFile file, Input.Loader<T> loader) {
+  @SuppressWarnings("unchecked") // A setting has one type, and so one kind of contents.
+  <T> Input<T> add(InputFile file, Class<T> kind) {
     InputFile shared = files.computeIfAbsent(file.identity(), identity -> file);
-    Pending<T> fresh = new Pending<>(new Input<>(file.location()), shared, loader);
+    Pending<T> fresh = new Pending<>(new Input<>(file.location(), file.release()), shared, kind);
     return (Input<T>)
         pending
             .computeIfAbsent(key, setting -> new LinkedHashMap<>())

@@ -7,13 +7,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.simulation.Features;
+import org.gpusweep.engine.spec.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting of a job, in the order of the manual. */
 public final class Keys {
   private static final List<Key<?>> ALL =
-      Stream.of(CoreKeys.KEYS, PhaseKeys.KEYS, WhatIfKeys.KEYS, QueueKeys.KEYS)
+      Stream.of(
+              List.<Key<?>>of(CoreKeys.CLUSTER, CoreKeys.WORKLOAD, CoreKeys.POLICY),
+              Features.keys(),
+              List.<Key<?>>of(CoreKeys.KEEP))
           .flatMap(List::stream)
           .toList();
   private static final Map<String, Key<?>> BY_NAME = index(Key::name);
@@ -57,13 +61,5 @@ public final class Keys {
 
   static @Nullable Key<?> ofColumn(String column) {
     return BY_COLUMN.get(column);
-  }
-
-  static Settings bind(Values values) {
-    return CoreKeys.bind(values)
-        .phases(PhaseKeys.bind(values))
-        .whatIf(WhatIfKeys.bind(values))
-        .queue(QueueKeys.bind(values))
-        .build();
   }
 }

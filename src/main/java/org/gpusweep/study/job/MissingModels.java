@@ -1,12 +1,13 @@
 package org.gpusweep.study.job;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.WhatIf;
+import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Suggestions;
@@ -29,15 +30,9 @@ final class MissingModels {
 
   /** Reads a workload's pods once for each cluster, however many settings share the two. */
   void check(String cluster, Settings settings) {
-    List<Workload> workloads = new ArrayList<>(List.of(settings.workload()));
-    Workload later = settings.phases().newWorkload();
-    if (later != null) {
-      workloads.add(later);
-    }
-    settings.phases().apps().forEach(app -> workloads.add(app.workload()));
-    Node template = settings.whatIf().template();
+    Node template = settings.contents(WhatIf.TEMPLATE);
     String added = template == null ? "" : template.type().gpuModel();
-    for (Workload workload : workloads) {
+    for (Workload workload : Simulator.workloadsOf(settings)) {
       if (checked.add(new Pairing(cluster, added, workload))) {
         Set<String> models = new TreeSet<>(List.of(added));
         settings.cluster().nodes().forEach(node -> models.add(node.type().gpuModel()));

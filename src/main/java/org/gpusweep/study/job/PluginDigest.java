@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.security.CodeSource;
 import java.util.zip.ZipFile;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.model.InputException;
 import org.gpusweep.plugin.PluginFactory;
 
@@ -33,7 +34,7 @@ final class PluginDigest {
   /** META-INF is left out, because builds stamp their time there. */
   private static String ofEntries(File jar) throws IOException {
     try (ZipFile zip = new ZipFile(jar)) {
-      return GridRun.sha256(
+      return DigestUtils.sha256Hex(
           zip.stream()
               .filter(entry -> !entry.isDirectory() && !entry.getName().startsWith("META-INF/"))
               .map(entry -> entry.getName() + " " + entry.getSize() + " " + entry.getCrc())

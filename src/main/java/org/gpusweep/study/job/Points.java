@@ -6,6 +6,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Values;
 
 /** The product of some axes, by index. The last axis changes fastest. */
 final class Points {

@@ -3,15 +3,19 @@ package org.gpusweep.study.job;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.engine.rules.scores.Policy;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Entry;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Type;
 import org.gpusweep.input.text.Source;
 
 /** A policy's name, a custom policy, or a KubeSchedulerConfiguration file. */
 record PolicyType() implements Type<NamedPolicy> {
 
   @Override
-  public List<NamedPolicy> read(Given given, Inputs inputs) {
+  public List<NamedPolicy> read(Entry entry) {
+    Given given = ((GivenEntry) entry).given();
+    Inputs inputs = ((GivenEntry) entry).inputs();
     if (given.isMap()) {
       return new CustomPolicy(given, inputs).read();
     }

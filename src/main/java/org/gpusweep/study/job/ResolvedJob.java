@@ -3,7 +3,9 @@ package org.gpusweep.study.job;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.engine.simulation.Keep;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Values;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -11,10 +13,10 @@ import org.yaml.snakeyaml.Yaml;
 final class ResolvedJob {
   private ResolvedJob() {}
 
-  static String yaml(List<Axis> axes, Seeds seeds, List<Keep> keep) {
+  static String yaml(List<Axis> axes, Seeds seeds, List<String> keep) {
     Map<String, Object> job = new LinkedHashMap<>();
     axes.forEach(axis -> job.put(axis.name(), of(axis)));
-    job.put(CoreKeys.SEED.name(), oneOrAll(seeds.resolved(), false));
+    job.put(ScenarioKeys.SEED.name(), oneOrAll(seeds.resolved(), false));
     if (!keep.isEmpty()) {
       job.put(CoreKeys.KEEP.name(), CoreKeys.KEEP.type().resolved(keep));
     }

@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import org.gpusweep.engine.spec.Scalars;
+import org.gpusweep.engine.spec.Scalars.Range;
 import org.gpusweep.model.InputException;
-import org.gpusweep.study.job.Scalars.Range;
 
 /** A job's seeds, kept as ranges so that millions cost nothing. */
 final class Seeds implements Serializable {
@@ -24,8 +25,8 @@ final class Seeds implements Serializable {
     starts = new int[ranges.size() + 1];
     for (int i = 0; i < ranges.size(); i++) {
       starts[i + 1] = starts[i] + ranges.get(i).size();
-      if (starts[i + 1] > Grid.MAX_RUNS) {
-        throw new InputException(Grid.tooMany("there are", Grid.MAX_RUNS, "seeds"));
+      if (starts[i + 1] > Scalars.MAX_RUNS) {
+        throw new InputException(Scalars.tooMany("there are", Scalars.MAX_RUNS, "seeds"));
       }
     }
   }
@@ -59,28 +60,5 @@ final class Seeds implements Serializable {
     return Arrays.stream(ranges)
         .<Object>map(range -> range.size() == 1 ? (Object) range.first() : range.toString())
         .toList();
-  }
-
-  /** One seed. Lists and ranges go through {@link Seeds#read}. */
-  record SeedType() implements Type<Long> {
-    @Override
-    public List<Long> read(Given given, Inputs inputs) {
-      return List.of(Range.parse(given.text()).first());
-    }
-
-    @Override
-    public String canonical(Long value) {
-      return value.toString();
-    }
-
-    @Override
-    public Grid.Kind kind() {
-      return Grid.Kind.WHOLE;
-    }
-
-    @Override
-    public Object cell(Long value) {
-      return value;
-    }
   }
 }

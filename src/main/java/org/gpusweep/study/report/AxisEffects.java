@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import org.gpusweep.study.comparison.Metric;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standing;
 import org.gpusweep.study.comparison.Standings;
@@ -20,11 +20,11 @@ final class AxisEffects {
   static final int MAX_VALUES = 40;
 
   private final Standings standings;
-  private final Metric metric;
+  private final Objective metric;
   private final int column;
   private final SortedSet<@Nullable Object> values = new TreeSet<>(Setting.VALUE_ORDER);
 
-  private AxisEffects(Standings standings, Metric metric, int column) {
+  private AxisEffects(Standings standings, Objective metric, int column) {
     this.standings = standings;
     this.metric = metric;
     this.column = column;
@@ -34,7 +34,7 @@ final class AxisEffects {
   /** A chart for each metric and each axis that has several values under it. */
   static ArrayNode json(Standings standings) {
     ArrayNode charts = PageJson.array();
-    for (Metric metric : standings.metrics()) {
+    for (Objective metric : standings.metrics()) {
       for (int column : standings.axes()) {
         AxisEffects axis = new AxisEffects(standings, metric, column);
         if (axis.values.size() > 1) {

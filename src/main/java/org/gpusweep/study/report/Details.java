@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Row;
-import org.gpusweep.study.results.Tables;
 
 /** Streams the tables into the series that the page shows, and notes failures and warnings. */
 final class Details {
@@ -38,7 +38,7 @@ final class Details {
     columns.addAll(List.of(Manifest.RUN_ID, Manifest.SEED, "policy", "capacity_milli"));
     columns.addAll(List.of("status", "error", "warnings"));
     columns.addAll(WaitMeans.COLUMNS);
-    folder.scan(Tables.RUNS, columns, this::addRun);
+    folder.scan(Table.RUNS, columns, this::addRun);
     allotMaps(views);
     feed("curves", CurveBands.COLUMNS);
     feed("phases", PhaseMeans.COLUMNS);
@@ -68,7 +68,7 @@ final class Details {
     if (series != null) {
       series.capacityMilli = row.whole("capacity_milli");
       runs.put(row.text(Manifest.RUN_ID), new Run(series, seed));
-      pass(Tables.RUNS, row);
+      pass(Table.RUNS, row);
     }
   }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.gpusweep.study.comparison.Metric;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.study.comparison.TextRows;
 
 /** Pieces of the page's data. */
@@ -53,12 +53,12 @@ final class PageJson {
     return json.set("notes", texts(table.notes()));
   }
 
-  static ObjectNode metric(Metric metric) {
+  static ObjectNode metric(Objective metric) {
     return object()
         .put("column", metric.column())
         .put("label", metric.label())
-        .put("title", metric.label() + " (" + metric.unit() + ")")
-        .put("differenceUnit", metric.differenceUnit())
+        .put("title", metric.label() + " (" + metric.unit().symbol + ")")
+        .put("differenceUnit", metric.unit().ofDifference)
         .put("better", metric.direction() > 0 ? "more" : "less");
   }
 }

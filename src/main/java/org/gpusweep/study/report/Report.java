@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.study.comparison.Finding;
-import org.gpusweep.study.comparison.Metric;
 import org.gpusweep.study.comparison.RankedTables;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standings;
@@ -34,7 +34,7 @@ public final class Report {
     data.put("version", folder.manifest().productVersion());
     data.set("sizes", PageJson.texts(UnplacedSizes.SIZES));
     ArrayNode overview = data.putArray("overview");
-    for (Metric metric : standings.metrics()) {
+    for (Objective metric : standings.metrics()) {
       if (standings.policies().size() > 1 && standings.settings(metric).size() > 1) {
         overview.add(PageJson.table(tables.overview(metric, MAX_OVERVIEW_ROWS)));
       }

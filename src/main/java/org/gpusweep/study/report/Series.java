@@ -3,11 +3,10 @@ package org.gpusweep.study.report;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Estimate;
-import org.gpusweep.study.comparison.Metric;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standing;
-import org.gpusweep.study.results.Tables;
 
 /** One policy in one setting, as a line or a bar in each chart. */
 final class Series {
@@ -29,8 +28,8 @@ final class Series {
     this.style = style;
     this.setting = setting;
     this.standing = standing;
-    if (setting.metric() == Metric.WAIT) {
-      parts.put(Tables.RUNS, new WaitMeans());
+    if (setting.metric().isTime()) {
+      parts.put(Table.RUNS, new WaitMeans());
       parts.put("timeline", new Timeline());
     } else {
       parts.put("curves", new CurveBands());

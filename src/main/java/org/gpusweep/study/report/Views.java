@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.study.comparison.Finding;
-import org.gpusweep.study.comparison.Metric;
 import org.gpusweep.study.comparison.RankedTables;
 import org.gpusweep.study.comparison.Ranking;
 import org.gpusweep.study.comparison.Setting;
@@ -38,7 +38,7 @@ final class Views {
   Views(Standings standings) {
     this.standings = standings;
     int policies = standings.policies().size();
-    for (Metric metric : standings.metrics()) {
+    for (Objective metric : standings.metrics()) {
       int room = MAX_SERIES / standings.metrics().size();
       if (policies == 1) {
         addSideBySide(standings.bestSettings(metric), room);
@@ -59,7 +59,7 @@ final class Views {
   }
 
   /** A policy keeps its look throughout the page if there are few enough of them. */
-  static int style(Standings standings, Metric metric, String policy, int position) {
+  static int style(Standings standings, Objective metric, String policy, int position) {
     return standings.policies().size() <= MAX_SERIES_IN_VIEW
         ? standings.bestPolicies(metric, MAX_SERIES_IN_VIEW).indexOf(policy)
         : position;

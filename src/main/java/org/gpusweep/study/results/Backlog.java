@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.job.Grid;
 
 /** Which tables each run of a job still lacks. It takes twelve bytes a run. */
@@ -38,12 +38,12 @@ public final class Backlog {
   Backlog(Grid grid) {
     this.grid = grid;
     lacking = new int[grid.size()];
-    Set<Keep> keep = grid.keep();
+    Set<String> keep = grid.keep();
     for (int first = 0; first < lacking.length; first += grid.seedCount()) {
       Settings settings = grid.run(first).settings();
-      int bits = bit(Tables.RUNS);
-      for (Table<?> table : Tables.OF_RESULTS) {
-        bits |= table.isWantedBy(settings, keep) ? bit(table.name()) : 0;
+      int bits = 0;
+      for (Table<?> table : Tables.wantedBy(settings, keep)) {
+        bits |= bit(table.name());
       }
       Arrays.fill(lacking, first, first + grid.seedCount(), bits);
       wanted |= bits;

@@ -4,7 +4,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.Field;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.job.GridRun;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,7 @@ public final class BatchWriter implements Closeable {
     this.staging = staging;
     try {
       for (String table : tables) {
-        if (table.equals(Tables.RUNS)) {
+        if (table.equals(Table.RUNS)) {
           runs = new TableFile<>(table, RunRow.COLUMNS, false);
         } else {
           ofResults.add(rowsOf(Tables.named(table)));
@@ -42,7 +45,7 @@ public final class BatchWriter implements Closeable {
   private <R> ResultRows rowsOf(Table<R> table) throws IOException {
     TableFile<R> file = new TableFile<>(table.name(), table.columns(), false);
     return (keys, result) -> {
-      for (R row : table.rows().apply(result)) {
+      for (R row : result.rows(table)) {
         file.write(keys, row);
       }
     };
@@ -66,7 +69,7 @@ public final class BatchWriter implements Closeable {
       }
     } else if (runs != null) {
       if (failures == null) {
-        failures = new TableFile<>(Tables.RUNS, RunRow.COLUMNS, true);
+        failures = new TableFile<>(Table.RUNS, RunRow.COLUMNS, true);
       }
       failures.write(keys, row);
     }

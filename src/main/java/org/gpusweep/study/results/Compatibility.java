@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.results.LogEntry.Opening;
@@ -131,7 +132,7 @@ public final class Compatibility {
   /** A plugin whose runs all failed may be mended, since the job then replaces their rows. */
   private boolean isInUse(Grid.Definition name, Log log, Backlog backlog) {
     List<String> files =
-        log.live().keySet().stream().filter(path -> path.startsWith(Tables.RUNS + "/")).toList();
+        log.live().keySet().stream().filter(path -> path.startsWith(Table.RUNS + "/")).toList();
     List<String> columns = List.of(Manifest.RUN_ID, "status", name.column());
     try (TableScan rows = new TableScan(store, location, files, columns)) {
       while (rows.hasNext()) {

@@ -13,6 +13,8 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.hadoop.io.IOUtils;
+import org.gpusweep.engine.spec.Field;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.results.LogEntry.Part;
@@ -157,9 +159,9 @@ public final class FolderWriter implements Closeable {
 
   /** Rewrites a file of failures without the runs that this job is about to try again. */
   private void keepFailures(Part part, List<String> ids) throws IOException {
-    List<Field> fields = staging.manifest().fields(Tables.RUNS);
+    List<Field> fields = staging.manifest().fields(Table.RUNS);
     Set<Object> kept = new HashSet<>(ids);
-    String path = staging.newPath(Tables.RUNS);
+    String path = staging.newPath(Table.RUNS);
     RowWriter writer = new RowWriter(store.create(path), fields);
     try (writer;
         RowReader reader =
@@ -170,7 +172,7 @@ public final class FolderWriter implements Closeable {
         }
       }
     }
-    Staging.File file = new Staging.File(Tables.RUNS, path, writer.bytes(), true);
+    Staging.File file = new Staging.File(Table.RUNS, path, writer.bytes(), true);
     List<String> removed = new ArrayList<>(files(Tables.SUMMARY));
     removed.add(part.path());
     publisher.commit(List.of(file), removed, List.of(), ids);

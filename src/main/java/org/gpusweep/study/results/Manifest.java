@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Field;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.Field;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.results.Manifest.Digest;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +28,7 @@ final class Pooling {
     List<Manifest.Key> keys = new ArrayList<>();
     Map<String, List<String>> fixed = new TreeMap<>(grid.settingValues());
     for (Grid.Column column : grid.columns()) {
-      keys.add(
-          new Manifest.Key(
-              column.name(), ColumnType.valueOf(column.kind().name()), column.ofPolicy()));
+      keys.add(new Manifest.Key(column.name(), column.kind(), column.ofPolicy()));
       fixed.remove(column.name());
     }
     Manifest empty =

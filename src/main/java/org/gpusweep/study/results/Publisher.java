@@ -8,13 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.results.LogEntry.Part;
 
 /** Commits changes to the log, and makes the table folders agree with it. */
 final class Publisher {
   /** Whoever sees a run in {@code runs} then finds it in every other table. */
   private static final Comparator<Part> RUNS_LAST =
-      Comparator.comparing(part -> part.table().equals(Tables.RUNS));
+      Comparator.comparing(part -> part.table().equals(Table.RUNS));
 
   private final Store store;
   private final Location location;
@@ -102,7 +103,7 @@ final class Publisher {
 
   /** Leaves no empty table folder, on which a glob would fail. */
   void delete(List<String> paths) throws IOException {
-    Comparator<String> runsFirst = Comparator.comparing(it -> !it.startsWith(Tables.RUNS + "/"));
+    Comparator<String> runsFirst = Comparator.comparing(it -> !it.startsWith(Table.RUNS + "/"));
     for (String path : paths.stream().sorted(runsFirst).toList()) {
       store.delete(path);
     }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.Field;
 import org.gpusweep.model.InputException;
 
 /** A result folder as readers see it, without Spark. What cannot be read is bad input. */

@@ -1,6 +1,7 @@
 package org.gpusweep.study.results;
 
 import java.util.Map;
+import org.gpusweep.engine.spec.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one row that a reader asked for. A column that the folder lacks is null. */

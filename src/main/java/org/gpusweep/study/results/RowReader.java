@@ -15,6 +15,8 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
+import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Reads some columns of one Parquet file, a row group at a time. A column it lacks is null. */

@@ -25,6 +25,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
+import org.gpusweep.engine.spec.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one Parquet file. With no rows, it still has its columns. */

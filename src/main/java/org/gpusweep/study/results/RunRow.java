@@ -1,15 +1,18 @@
 package org.gpusweep.study.results;
 
-import static org.gpusweep.study.results.Column.number;
-import static org.gpusweep.study.results.Column.text;
-import static org.gpusweep.study.results.Column.whole;
+import static org.gpusweep.engine.spec.Column.number;
+import static org.gpusweep.engine.spec.Column.text;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import org.gpusweep.engine.core.Outcome;
-import org.gpusweep.engine.simulation.ReplayMode;
-import org.gpusweep.engine.simulation.Result;
+import java.util.stream.Stream;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.simulation.Features;
+import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Table;
+import org.gpusweep.engine.spec.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,27 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param result null if the run failed
  * @param error empty unless the run failed
  */
-public record RunRow(ReplayMode replay, @Nullable Result result, String error, double cpuMs) {
-  private static final List<Column<Outcome>> OUTCOME =
-      List.of(
-          whole("pods_arrived", Outcome::podsArrived, "Pods that arrived; not resident ones."),
-          Column.<Outcome>whole("pods_placed", Outcome::podsPlaced, "Arrivals that got a node.")
-              .inSummary(),
-          Column.<Outcome>whole("pods_unplaced", Outcome::podsUnplaced, "Arrivals that got none.")
-              .inSummary(),
-          whole("capacity_milli", Outcome::capacityMilli, "The cluster's GPU milli."),
-          whole("arrived_milli", Outcome::arrivedMilli, "GPU demand of residents and arrivals."),
-          whole("allocated_milli", Outcome::allocatedMilli, "GPU milli allocated."),
-          Column.<Outcome>number("allocated_pct", Outcome::allocatedPct, "The same, of capacity.")
-              .inSummary(),
-          number(
-              "fragmented_milli",
-              Outcome::fragmentedMilli,
-              "Idle GPU milli that typical pods cannot use."),
-          Column.<Outcome>number("fragmented_pct", Outcome::fragmentedPct, "The same, of capacity.")
-              .inSummary(),
-          whole("cpu_allocated_milli", Outcome::cpuAllocatedMilli, "Millicores allocated."));
-
+public record RunRow(Settings settings, @Nullable Result result, String error, double cpuMs) {
   public static final List<Column<RunRow>> COLUMNS = columns();
 
   private static List<Column<RunRow>> columns() {
@@ -46,7 +29,7 @@ public record RunRow(ReplayMode replay, @Nullable Result result, String error, d
     columns.add(
         text(
             "replay",
-            row -> row.replay.name().toLowerCase(Locale.ROOT),
+            row -> Type.wordOf(row.settings.get(ScenarioKeys.REPLAY)),
             "The replay mode: fill, events or queued."));
     columns.add(text("status", row -> row.result == null ? "failed" : "ok", "ok or failed."));
     columns.add(text("error", RunRow::error, "Why the run failed."));
@@ -55,12 +38,25 @@ public record RunRow(ReplayMode replay, @Nullable Result result, String error, d
             "warnings",
             row -> row.result == null ? null : String.join("\n", row.result.warnings()),
             "What could change the answer but is not modelled, one to a line."));
-    for (Column<Outcome> column : OUTCOME) {
-      columns.add(column.from(row -> row.result == null ? null : row.result.outcome()));
-    }
+    parts().limit(1).forEach(part -> add(part, columns));
     columns.add(number("cpu_ms", RunRow::cpuMs, "The thread CPU time of the simulation."));
-    QueuedTables.RUN_COLUMNS.forEach(
-        column -> columns.add(column.from(row -> row.result == null ? null : row.result.queued())));
+    columns.add(
+        text(
+            "objective",
+            row -> Features.objectiveOf(row.settings).column(),
+            "The column that such runs are ranked by."));
+    parts().skip(1).forEach(part -> add(part, columns));
     return List.copyOf(columns);
+  }
+
+  /** What the features add to the row. */
+  static Stream<Table<?>> parts() {
+    return Features.tables().stream().filter(table -> table.name().equals(Table.RUNS));
+  }
+
+  private static <R> void add(Table<R> part, List<Column<RunRow>> columns) {
+    for (Column<R> column : part.columns()) {
+      columns.add(column.from(row -> row.result == null ? null : row.result.find(part)));
+    }
   }
 }

@@ -1,7 +1,5 @@
 package org.gpusweep.study.simon;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,7 +31,7 @@ public record Moment(List<Loaded> nodes, List<Placed> placed) {
     nodes.sort(Comparator.comparing(each -> each.node().name(), Names::compare));
     List<Placed> placed = new ArrayList<>();
     for (Placement placement : cluster.placements()) {
-      String devices = placement.deviceList().stream().map(String::valueOf).collect(joining("-"));
+      String devices = Placement.text(placement.deviceList());
       placed.add(new Placed(placement.pod(), cluster.nodes().get(placement.node()), devices));
     }
     placed.sort(Comparator.comparing(Placed::pod, Pod.BY_NAME));

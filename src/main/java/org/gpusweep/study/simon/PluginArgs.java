@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.input.text.Tree;
 import org.gpusweep.model.Suggestions;

@@ -12,11 +12,10 @@ import org.apache.parquet.ParquetRuntimeException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.LongAccumulator;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.GridRun;
@@ -25,7 +24,6 @@ import org.gpusweep.study.results.RunRow;
 import org.gpusweep.study.results.Staging;
 import org.gpusweep.study.results.StorageException;
 import org.gpusweep.study.results.Store;
-import org.gpusweep.study.results.Tables;
 import scala.collection.Iterator;
 import scala.runtime.AbstractFunction1;
 
@@ -71,7 +69,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     Grid runs = grid.value().get();
     Simulator simulator =
         new Simulator(Registry.load(Thread.currentThread().getContextClassLoader()));
-    Set<Keep> keep = Tables.keepFor(batch.tables);
+    Set<String> keep = Set.copyOf(batch.tables);
     List<String> runIds = new ArrayList<>();
     List<String> failedIds = new ArrayList<>();
     String firstError = null;
@@ -90,7 +88,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     return new Batch.Report(writer.finish(), runIds, failedIds, firstError, elapsedMs);
   }
 
-  private static RunRow simulate(Simulator simulator, Settings settings, Set<Keep> keep) {
+  private static RunRow simulate(Simulator simulator, Settings settings, Set<String> keep) {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     long start = threads.getCurrentThreadCpuTime();
     Result result = null;
@@ -102,7 +100,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
       error = describe(e);
     }
     double cpuMs = (threads.getCurrentThreadCpuTime() - start) / 1e6;
-    return new RunRow(settings.replay(), result, error, cpuMs);
+    return new RunRow(settings, result, error, cpuMs);
   }
 
   private static String describe(Throwable fault) {

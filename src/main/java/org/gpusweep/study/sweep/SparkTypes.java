@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.gpusweep.study.results.Field;
+import org.gpusweep.engine.spec.Field;
 
 /** The tables' columns in Spark SQL's terms. */
 final class SparkTypes {

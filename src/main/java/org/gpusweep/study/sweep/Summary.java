@@ -21,9 +21,10 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Field;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Intervals;
-import org.gpusweep.study.results.ColumnType;
-import org.gpusweep.study.results.Field;
 import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.Row;
 import org.gpusweep.study.results.RowWriter;
@@ -116,7 +117,7 @@ final class Summary {
   private static Iterator<InternalRow> scan(Staging staging, List<Field> fields)
       throws IOException {
     List<String> names = fields.stream().map(Field::name).toList();
-    Iterator<Row> rows = staging.published(BatchTask.sharedStore(staging)).rows(Tables.RUNS, names);
+    Iterator<Row> rows = staging.published(BatchTask.sharedStore(staging)).rows(Table.RUNS, names);
     return new Iterator<>() {
       @Override
       public boolean hasNext() {

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import org.gpusweep.engine.core.NodePattern;
-import org.gpusweep.engine.core.Order;
-import org.gpusweep.engine.core.WhatIf;
 import org.gpusweep.engine.features.phases.App;
 import org.gpusweep.engine.features.phases.Descheduler;
-import org.gpusweep.engine.features.phases.PhaseSettings;
+import org.gpusweep.engine.features.phases.PhaseKeys;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.ReplayMode;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.NodePattern;
+import org.gpusweep.engine.scenario.Order;
+import org.gpusweep.engine.scenario.ReplayMode;
+import org.gpusweep.engine.scenario.WhatIf;
+import org.gpusweep.engine.spec.Input;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DaemonTemplate;
@@ -37,6 +37,7 @@ import org.gpusweep.model.Storage;
 import org.gpusweep.model.Taint;
 import org.gpusweep.model.Toleration;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.Setup;
 
 /** Small random planning problems that use every feature on which a bound could be wrong. */
 final class PlanCases {
@@ -60,7 +61,7 @@ final class PlanCases {
     withRules = random.nextBoolean();
   }
 
-  Settings.Builder settings() {
+  Setup settings() {
     List<Node> nodes = new ArrayList<>();
     List<Pod> residents = new ArrayList<>();
     for (int i = random.nextInt(4); i >= 0; i--) {
@@ -74,21 +75,19 @@ final class PlanCases {
     ClusterObjects objects =
         new ClusterObjects(Map.of(), Storage.NONE, List.of(), daemonSets, List.of());
     List<NodePattern> removed = oneIn(5) ? List.of(new NodePattern("n0")) : List.of();
-    PhaseSettings phases =
-        new PhaseSettings(
-            oneIn(6) ? 1.5 : 1,
-            null,
-            oneIn(8) ? new PhaseSettings.Deschedule(Descheduler.FRAG_ONE_POD, 0.5) : null,
-            oneIn(5) ? List.of(new App("app", pods("a", 4))) : List.of(),
-            App.Order.GIVEN,
-            false);
+    double clones = oneIn(6) ? 1.5 : 1;
+    Descheduler descheduler = oneIn(8) ? Descheduler.FRAG_ONE_POD : null;
+    List<Input<App>> apps =
+        oneIn(5) ? List.of(Setup.input("app", new App(pods("a", 4)))) : List.of();
     Workload workload = pods("p", 6 + random.nextInt(20));
-    return Settings.builder(new Cluster(nodes, residents, objects, List.of()), workload)
+    return Setup.of(new Cluster(nodes, residents, objects, List.of()), workload)
         .policy(Registry.builtIn().policy(POLICIES.get(random.nextInt(POLICIES.size()))))
         .order(Order.SHUFFLED)
         .inflation(oneIn(4) ? 2.5 : null)
         .replay(oneIn(4) ? ReplayMode.EVENTS : ReplayMode.FILL)
-        .phases(phases)
+        .set(PhaseKeys.CLONE_RATIO, clones)
+        .deschedule(descheduler, 0.5)
+        .set(PhaseKeys.APPS, apps)
         .whatIf(new WhatIf(node("new"), 0, removed));
   }
 

@@ -9,11 +9,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.gpusweep.engine.core.WhatIf;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeType;
@@ -21,6 +22,7 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.model.SideStream;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class PlannerTest {
@@ -34,13 +36,12 @@ class PlannerTest {
   private int seedsPlaced(List<Settings> seeds, int added) {
     int placed = 0;
     for (Settings seed : seeds) {
-      WhatIf whatIf = seed.whatIf().withAddedCount(added);
+
       boolean all =
-          added + whatIf.keptOf(seed.cluster().nodes()).size() > 0
+          added + WhatIf.of(seed).keptOf(seed.cluster().nodes()).size() > 0
               && simulator
-                  .run(seed.toBuilder().whatIf(whatIf).build(), Set.of())
-                  .phases()
-                  .totals()
+                  .run(seed.with(WhatIf.COUNT, added), Set.of())
+                  .rows(PhaseTables.PHASES)
                   .stream()
                   .allMatch(
                       phase -> phase.phase().startsWith("clones") || phase.podsUnplaced() == 0);
@@ -57,7 +58,7 @@ class PlannerTest {
     int worseWithMore = 0;
     for (int index = 0; index < CASES; index++) {
       Random random = SideStream.of(index, "plan");
-      Settings.Builder settings = new PlanCases(random).settings();
+      Setup settings = new PlanCases(random).settings();
       List<Settings> seeds =
           LongStream.range(0, SEEDS).mapToObj(s -> settings.seed(s).build()).toList();
       int needed = 1 + random.nextInt(SEEDS);
@@ -89,7 +90,7 @@ class PlannerTest {
     Workload workload =
         Workload.of(IntStream.range(0, pods).mapToObj(i -> Pod.of("p" + i, shape)).toList());
     Settings settings =
-        Settings.builder(
+        Setup.of(
                 Cluster.of(List.of(Node.of("old", NodeType.of(64_000, 1L << 40, 4, "T4")))),
                 workload)
             .policy(Policy.of("best-fit"))

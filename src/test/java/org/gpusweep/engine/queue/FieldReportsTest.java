@@ -7,18 +7,25 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.agent.NodeAgent;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.waits.PodStages;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.GridRun;
+import org.gpusweep.study.job.JobSpec;
+import org.gpusweep.testing.Results;
 import org.junit.jupiter.api.Test;
 
 /** The three example jobs, read from their files and simulated. */
 class FieldReportsTest {
   @Test
   void onlyDroppingFsGroupOrLeavingTheRootAloneShortensTheVolumeMount() {
-    Map<GridRun, QueuedResult> runs = simulate("slow-volume-mount");
+    Map<GridRun, Result> runs = simulate("slow-volume-mount");
     assertThat(runs).hasSize(12);
     assertThat(runs.keySet())
         .extracting(run -> run.cell("cluster"))
@@ -30,13 +37,13 @@ class FieldReportsTest {
               workload.equals("no-fs-group")
                   || (workload.equals("on-root-mismatch")
                       && run.cell("startup_root_reset").equals(false));
-          assertThat(result.stages()).hasSize(3);
-          for (PodStages pod : result.stages()) {
+          assertThat(Runs.stages(result)).hasSize(3);
+          for (PodStages pod : Runs.stages(result)) {
             long bindingToPullMs =
                 pod.readyMs() - pod.stageMs(Stage.START) - pod.stageMs(Stage.PULL) - pod.boundMs();
             assertThat(bindingToPullMs).isEqualTo(helps ? 4000 : 49_000);
           }
-          assertThat(result.waits().toReady().meanS()).isEqualTo(helps ? 4 : 49);
+          assertThat(Runs.meanWait(result)).isEqualTo(helps ? 4 : 49);
         });
   }
 
@@ -47,9 +54,9 @@ class FieldReportsTest {
         .forEach(
             (run, result) -> {
               long workers = (Long) run.cell("startup_workers");
-              means.put(workers, result.waits().toReady().meanS());
+              means.put(workers, Runs.meanWait(result));
               for (int k = 1; k <= 10; k++) {
-                assertThat(result.stages().get(k - 1).readyMs())
+                assertThat(Runs.stages(result).get(k - 1).readyMs())
                     .isEqualTo((k + workers - 1) / workers * 65_000);
               }
             });
@@ -58,15 +65,15 @@ class FieldReportsTest {
 
   @Test
   void theAgentSaturatesItsNodeFrom60TasksOrFrom120WithALongerInterval() {
-    Map<GridRun, QueuedResult> runs = simulate("agent-overhead");
+    Map<GridRun, Result> runs = simulate("agent-overhead");
     assertThat(runs).hasSize(12);
-    Map<String, QueuedResult.AgentFigures> agents = new HashMap<>();
+    Map<String, NodeAgent.AgentFigures> agents = new HashMap<>();
     runs.forEach(
         (run, result) -> {
-          QueuedResult.AgentFigures agent = result.agent();
+          NodeAgent.AgentFigures agent = result.find(NodeAgent.FIGURES);
           agents.put(run.cell("agent_interval") + " " + run.cell("agent_max_tasks"), agent);
           int from = run.cell("agent_interval").equals("5s") ? 60 : 120;
-          boolean saturates = run.settings().queue().agent().maxTasks() >= from;
+          boolean saturates = !(run.cell("agent_max_tasks") instanceof Long most) || most >= from;
           assertThat(agent.saturatedFromTasks()).isEqualTo(saturates ? from : null);
           assertThat(agent.saturatedS() > 0).isEqualTo(saturates);
         });
@@ -75,16 +82,16 @@ class FieldReportsTest {
     assertThat(agents.get("5s null").saturatedS()).isEqualTo(4300 - 590);
   }
 
-  private static Map<GridRun, QueuedResult> simulate(String name) {
+  private static Map<GridRun, Result> simulate(String name) {
     Source file = Source.of(Path.of("jobs", name + ".yaml"));
-    Grid grid = org.gpusweep.study.job.JobSpec.read(file).grid(Registry.builtIn());
+    Grid grid = JobSpec.read(file).grid(Registry.builtIn());
     assertThat(grid.warnings()).isEmpty();
-    Map<GridRun, QueuedResult> runs = new LinkedHashMap<>();
+    Map<GridRun, Result> runs = new LinkedHashMap<>();
     for (int i = 0; i < grid.size(); i++) {
-      Result result = Runs.run(grid.run(i).settings().toBuilder());
+      Result result = new Simulator(Registry.builtIn()).run(grid.run(i).settings(), Results.ALL);
       assertThat(result.warnings()).isEmpty();
-      assertThat(result.outcome().unplaced()).isEmpty();
-      runs.put(grid.run(i), Runs.queued(result));
+      assertThat(result.find(Totals.FIGURES).unplaced()).isEmpty();
+      runs.put(grid.run(i), result);
     }
     return runs;
   }

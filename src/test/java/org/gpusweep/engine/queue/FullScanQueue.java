@@ -1,6 +1,7 @@
 package org.gpusweep.engine.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.gpusweep.engine.queue.Runs.stages;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,18 +13,18 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.gpusweep.engine.core.GoRandom;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Order;
 import org.gpusweep.engine.core.Placement;
-import org.gpusweep.engine.core.Population;
-import org.gpusweep.engine.core.Scenario;
 import org.gpusweep.engine.core.SchedulerFactory;
+import org.gpusweep.engine.features.waits.PodStages;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.Scenario;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scheduler.Engine;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.SideStream;
+import org.gpusweep.testing.Setup;
 
 /**
  * The oracle for the queues: it keeps one list, and scans it from the front after every change. It
@@ -42,42 +43,35 @@ final class FullScanQueue {
     this.fifo = fifo;
   }
 
-  static void assertSameBindings(Settings.Builder settings) {
+  static void assertSameBindings(Setup settings) {
     Map<String, String> bindings = new TreeMap<>();
-    for (PodStages pod : Runs.queued(Runs.run(settings, Set.of(Keep.STAGES))).stages()) {
+    for (PodStages pod : stages(Runs.run(settings, Set.of("stages")))) {
       if (pod.started()) {
         bindings.put(pod.pod().name(), pod.boundMs() + " " + pod.node());
       }
     }
     assertThat(bindings)
-        .as("seed %d", settings.build().seed())
+        .as("seed %d", settings.build().get(ScenarioKeys.SEED))
         .isEqualTo(bindings(settings.build()));
   }
 
   /** When and where each pod is bound, by name, for a workload whose first pod arrives at 0. */
   private static Map<String, String> bindings(Settings settings) {
-    Population pods = Population.of(settings.cluster(), settings.workload(), false);
-    Scenario scenario =
-        Scenario.draw(
-            settings.cluster(),
-            settings.cluster().objects(),
-            pods,
-            Order.GIVEN,
-            null,
-            new GoRandom(settings.seed()));
+    long seed = settings.get(ScenarioKeys.SEED);
+    Scenario scenario = Scenario.draw(settings, ClusterObjects.NONE, new GoRandom(seed));
     SchedulerFactory factory =
         new SchedulerFactory(
             Registry.builtIn(),
             Engine.PLAIN,
             settings.policy(),
-            settings.typicalPods(),
+            ScenarioKeys.typicalPods(settings),
             scenario.nodes(),
             ClusterObjects.NONE,
-            pods.workload(),
-            SideStream.of(settings.seed(), "policy"));
+            scenario.arrivals(),
+            SideStream.of(seed, "policy"));
     LiveCluster cluster = new LiveCluster(factory, scenario.originals());
     FullScanQueue queue =
-        new FullScanQueue(cluster, settings.queue().rule() == QueueSettings.Rule.FIFO);
+        new FullScanQueue(cluster, settings.get(WaitingQueue.RULE) == WaitingQueue.Rule.FIFO);
     queue.play(scenario.arrivals());
     return queue.bindings;
   }

@@ -10,8 +10,10 @@ import static org.gpusweep.engine.queue.Runs.meanWait;
 import static org.gpusweep.engine.queue.Runs.nodes;
 import static org.gpusweep.engine.queue.Runs.pod;
 import static org.gpusweep.engine.queue.Runs.queued;
+import static org.gpusweep.engine.queue.Runs.rule;
 import static org.gpusweep.engine.queue.Runs.run;
 import static org.gpusweep.engine.queue.Runs.settings;
+import static org.gpusweep.engine.queue.Runs.stages;
 import static org.gpusweep.engine.queue.Runs.stream;
 
 import java.util.ArrayList;
@@ -25,10 +27,15 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
-import org.gpusweep.engine.core.Event;
-import org.gpusweep.engine.rules.scores.Policy;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.features.waits.PodStages;
+import org.gpusweep.engine.features.waits.QueuedResult;
+import org.gpusweep.engine.features.waits.WaitTables;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Pin;
@@ -37,6 +44,7 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.testing.RandomInputs;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,11 +60,11 @@ class QueuePropertiesTest {
   @ParameterizedTest
   @CsvSource({"1, 0.5, ANY_FIT", "4, 0.7, FIFO", "8, 0.8, ANY_FIT", "16, 0.9, ANY_FIT"})
   void oneGpuPodsWithExponentialDurationsWaitAsErlangCSays(
-      int gpus, double load, QueueSettings.Rule rule) {
-    QueueSettings queue = PLAIN.with(rule).with(stream(60_000, "exponential(600s)"));
+      int gpus, double load, WaitingQueue.Rule rule) {
+    String queue = rule(rule) + stream(60_000, "exponential(600s)");
     SummaryStatistics waits = new SummaryStatistics();
     for (long seed = 1; seed <= 10; seed++) {
-      Settings.Builder settings = settings(nodes(gpus), queue, List.of(pod("p", 1, 0, FOR_EVER)));
+      Setup settings = settings(nodes(gpus), queue, List.of(pod("p", 1, 0, FOR_EVER)));
       waits.addValue(meanWait(run(settings.inflation(load).seed(seed), Set.of())));
     }
     double blocked = 1;
@@ -72,11 +80,12 @@ class QueuePropertiesTest {
   @Test
   void littlesLawHoldsForTheQueueTheStartUpAndTheRunningPods() {
     for (long seed = 0; seed < 60; seed++) {
-      QueuedResult result = queued(run(anything(seed, false)));
+      Result whole = run(anything(seed, false));
+      QueuedResult result = queued(whole);
       double waitingS = 0;
       double startingS = 0;
       double runningS = 0;
-      for (PodStages pod : result.stages()) {
+      for (PodStages pod : stages(whole)) {
         if (pod.started()) {
           waitingS += (pod.boundMs() - pod.arrivalMs()) / 1000.0;
           startingS += (pod.readyMs() - pod.boundMs()) / 1000.0;
@@ -90,7 +99,7 @@ class QueuePropertiesTest {
       assertThat(means.podsStarting() * result.makespanS()).isCloseTo(startingS, within(1e-4));
       assertThat(means.podsRunning() * result.makespanS()).isCloseTo(runningS, within(1e-4));
       assertThat(
-              result.timeline().stream()
+              whole.rows(WaitTables.TIMELINE).stream()
                   .mapToDouble(row -> row.podsWaiting() * row.lengthS())
                   .sum())
           .isCloseTo(waitingS, within(1e-4));
@@ -99,7 +108,7 @@ class QueuePropertiesTest {
 
   @Test
   void littlesLawHoldsForTheReportedFiguresOfAStream() {
-    QueueSettings queue = PLAIN.with(stream(50_000, "exponential(60s)"));
+    String queue = stream(50_000, "exponential(60s)");
     List<Pod> pods = List.of(pod("a", 1, 0, FOR_EVER), pod("b", 2, 0, FOR_EVER));
     Result result = run(settings(nodes(4, 4), queue, pods).inflation(0.8), Set.of());
     double perSecond = queued(result).waits().podsCounted() / queued(result).means().lengthS();
@@ -111,9 +120,9 @@ class QueuePropertiesTest {
   void stageTimesAddUpToEachWaitExactly() {
     Set<Stage> seen = EnumSet.noneOf(Stage.class);
     for (long seed = 0; seed < 80; seed++) {
-      QueuedResult result = queued(run(anything(seed, seed % 2 == 0)));
-      assertThat((long) result.stages().size()).isEqualTo(result.outcome().podsArrived());
-      for (PodStages pod : result.stages().stream().filter(PodStages::started).toList()) {
+      Result whole = run(anything(seed, seed % 2 == 0));
+      assertThat((long) stages(whole).size()).isEqualTo(Totals.of(whole).podsArrived());
+      for (PodStages pod : stages(whole).stream().filter(PodStages::started).toList()) {
         assertThat(Stage.ALL.stream().mapToLong(pod::stageMs).sum())
             .isEqualTo(pod.readyMs() - pod.arrivalMs());
         assertThat(Stage.ALL.subList(0, 3).stream().mapToLong(pod::stageMs).sum())
@@ -130,7 +139,7 @@ class QueuePropertiesTest {
     for (long seed = 0; seed < 80; seed++) {
       Result result = run(anything(seed, seed % 2 == 0));
       Map<String, List<PodStages>> gangs =
-          queued(result).stages().stream()
+          stages(result).stream()
               .filter(pod -> !pod.gang().isEmpty())
               .collect(Collectors.groupingBy(PodStages::gang));
       for (List<PodStages> gang : gangs.values()) {
@@ -149,14 +158,14 @@ class QueuePropertiesTest {
       }
       // A failed try that left a member on its node would show here: only spares may remain.
       long sparesMilli =
-          result.events().stream()
+          result.rows(Placements.TABLE).stream()
               .filter(event -> event.kind() == Event.Kind.LEAVE || !event.node().isEmpty())
               .mapToLong(
                   event ->
                       (event.kind() == Event.Kind.LEAVE ? -1L : 1L)
                           * event.pod().shape().demandMilli())
               .sum();
-      assertThat(result.outcome().allocatedMilli()).isEqualTo(sparesMilli);
+      assertThat(result.find(Totals.FIGURES).allocatedMilli()).isEqualTo(sparesMilli);
     }
     assertThat(delayed).isGreaterThan(100);
   }
@@ -168,10 +177,8 @@ class QueuePropertiesTest {
       Set<List<String>> arrivals = new HashSet<>();
       Map<String, List<Long>> times = new HashMap<>();
       for (String policy : POLICIES) {
-        Settings base = anything(seed, true).build();
-        Settings.Builder settings =
-            base.toBuilder().queue(base.queue().with(QueueSettings.Pool.NONE));
-        List<PodStages> pods = queued(run(settings.policy(Policy.of(policy)))).stages();
+        Setup settings = anything(seed, true).set("pool.max_pods=none; pool.min_idle=0");
+        List<PodStages> pods = stages(run(settings.policy(Policy.of(policy))));
         arrivals.add(pods.stream().map(pod -> pod.pod().name() + "@" + pod.arrivalMs()).toList());
         for (PodStages pod : pods.stream().filter(PodStages::started).toList()) {
           List<Long> drawn =
@@ -189,45 +196,39 @@ class QueuePropertiesTest {
 
   @ParameterizedTest
   @EnumSource
-  void theQueueBindsAsAFullScanDoes(QueueSettings.Rule rule) {
+  void theQueueBindsAsAFullScanDoes(WaitingQueue.Rule rule) {
     for (long seed = 0; seed < 60; seed++) {
       Random random = new Random(seed);
       // Not random: the full scan's many failed tries would use up its choices.
       String policy = POLICIES.get((int) (seed % POLICIES.indexOf("random")));
       List<Pod> pods = pods(random, seed % 3 > 0, false);
       Cluster cluster = RandomInputs.cluster(random, 2 + random.nextInt(5));
-      Settings.Builder settings = settings(cluster, PLAIN.with(rule), pods).seed(seed);
+      Setup settings = settings(cluster, rule(rule), pods).seed(seed);
       FullScanQueue.assertSameBindings(settings.policy(Policy.of(policy)));
     }
   }
 
   /** A crowded run with gangs, priorities and a random choice of stages. */
-  private static Settings.Builder anything(long seed, boolean stream) {
+  public static Setup anything(long seed, boolean stream) {
     Random random = new Random(seed * 7919);
-    StartupSettings startup = StartupSettings.OFF;
+    String queue = stream(200, null) + "startup.pull_check_time=1;";
     List<String> times = List.of("0", "3", "exponential(5)", "uniform(0 9)", "lognormal(2 20)");
     for (Stage stage : Stage.ALL.stream().filter(Stage::serves).toList()) {
-      startup =
-          startup.with(stage, Time.parse(times.get(random.nextInt(5))), 1 + random.nextInt(3));
+      queue += Runs.stage(stage, times.get(random.nextInt(5)), 1 + random.nextInt(3));
     }
-    StartupSettings.CsvPods.Image image = StartupSettings.CsvPods.Image.values()[random.nextInt(3)];
-    startup =
-        startup
-            .with(new StartupSettings.Images(Time.parse("1"), false))
-            .with(
-                new StartupSettings.CsvPods(
-                    1, true, random.nextBoolean(), image, random.nextBoolean()));
-    QueueSettings.Pool pool =
-        new QueueSettings.Pool(
-            random.nextBoolean() ? ALL : 12,
-            random.nextInt(3),
-            QueueSettings.Pool.Per.values()[random.nextInt(3)]);
-    QueueSettings queue =
-        PLAIN
-            .with(QueueSettings.Rule.values()[random.nextInt(2)])
-            .with(startup)
-            .with(pool)
-            .with(stream(200, null));
+    queue +=
+        "startup.csv_image=%s; startup.csv_on_root_mismatch=%s; startup.csv_pull_always=%s;"
+            .formatted(
+                List.of("shared", "per-shape", "per-pod").get(random.nextInt(3)),
+                random.nextBoolean(),
+                random.nextBoolean());
+    queue +=
+        "pool.max_pods=%s; pool.min_idle=%s; pool.per=%s;"
+            .formatted(
+                random.nextBoolean() ? ALL : 12,
+                random.nextInt(3),
+                List.of("workload", "namespace", "template").get(random.nextInt(3)));
+    queue += random.nextInt(2) == 0 ? PLAIN : Runs.FIFO;
     return settings(
             RandomInputs.cluster(random, 2 + random.nextInt(5)), queue, pods(random, true, true))
         .policy(Policy.of(POLICIES.get(random.nextInt(POLICIES.size()))))

@@ -1,9 +1,9 @@
 package org.gpusweep.engine.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.gpusweep.engine.queue.Runs.PLAIN;
 import static org.gpusweep.engine.queue.Runs.manifest;
 import static org.gpusweep.engine.queue.Runs.pod;
+import static org.gpusweep.engine.queue.Runs.rule;
 import static org.gpusweep.engine.queue.Runs.run;
 import static org.gpusweep.engine.queue.Runs.settings;
 import static org.gpusweep.engine.queue.Runs.waits;
@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Result;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.HostPort;
 import org.gpusweep.model.Node;
@@ -33,12 +33,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 class QueueRulesTest {
   @ParameterizedTest
   @EnumSource
-  void aPodWaitsForItsPartnerWithoutBlockingIt(QueueSettings.Rule rule) {
+  void aPodWaitsForItsPartnerWithoutBlockingIt(WaitingQueue.Rule rule) {
     PodRules nearDb = PodRules.builder().affinity(List.of(term("db", NodeTraits.ZONE))).build();
     Result result =
         run(
             zoned(2),
-            PLAIN.with(rule),
+            rule(rule),
             manifest(pod("web", 1, 0, 10), "web", nearDb, Startup.NONE),
             manifest(pod("db", 1, 30, 10), "db", PodRules.NONE, Startup.NONE));
     assertThat(waits(result)).containsExactly(30, 0);
@@ -46,7 +46,7 @@ class QueueRulesTest {
 
   @ParameterizedTest
   @EnumSource
-  void theQueueBindsAsAFullScanDoes(QueueSettings.Rule rule) {
+  void theQueueBindsAsAFullScanDoes(WaitingQueue.Rule rule) {
     for (long seed = 0; seed < 60; seed++) {
       Random random = new Random(seed * 7919);
       List<UnaryOperator<Pod>> kinds = new ArrayList<>();
@@ -61,7 +61,7 @@ class QueueRulesTest {
         pods.add(kinds.get(random.nextInt(kinds.size())).apply(pod));
       }
       FullScanQueue.assertSameBindings(
-          settings(zoned(3 + random.nextInt(4)), PLAIN.with(rule), pods)
+          settings(zoned(3 + random.nextInt(4)), rule(rule), pods)
               .policy(Registry.builtIn().policy(seed % 2 == 0 ? "kube-default" : "fgd"))
               .seed(seed));
     }

@@ -10,8 +10,10 @@ import static org.gpusweep.engine.queue.Runs.inGang;
 import static org.gpusweep.engine.queue.Runs.nodes;
 import static org.gpusweep.engine.queue.Runs.pod;
 import static org.gpusweep.engine.queue.Runs.queued;
+import static org.gpusweep.engine.queue.Runs.rule;
 import static org.gpusweep.engine.queue.Runs.run;
 import static org.gpusweep.engine.queue.Runs.settings;
+import static org.gpusweep.engine.queue.Runs.stages;
 import static org.gpusweep.engine.queue.Runs.stream;
 import static org.gpusweep.engine.queue.Runs.waits;
 import static org.gpusweep.engine.queue.Runs.with;
@@ -23,7 +25,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.cli.QueuedText;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.features.waits.QueuedResult;
+import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Gang;
@@ -50,13 +58,13 @@ class QueueTest {
 
   @ParameterizedTest
   @EnumSource
-  void higherPriorityGoesFirstAndThenTheOlderPod(QueueSettings.Rule rule) {
+  void higherPriorityGoesFirstAndThenTheOlderPod(WaitingQueue.Rule rule) {
     Pod urgent = with(pod("urgent", 1, 3, 10), spec -> spec.withPriority(5));
     Pod meek = with(pod("meek", 1, 1, 10), spec -> spec.withPriority(Integer.MIN_VALUE));
     Result result =
         run(
             nodes(1),
-            PLAIN.with(rule),
+            rule(rule),
             pod("a", 1, 0, 10),
             meek,
             pod("z", 1, 2, 10),
@@ -80,11 +88,11 @@ class QueueTest {
 
   @ParameterizedTest
   @EnumSource
-  void whatCouldNeverFitIsReportedAtOnceAndBlocksNobody(QueueSettings.Rule rule) {
+  void whatCouldNeverFitIsReportedAtOnceAndBlocksNobody(WaitingQueue.Rule rule) {
     Result result =
         run(
             nodes(2, 2),
-            PLAIN.with(rule),
+            rule(rule),
             pod("huge", 4, 0, 10),
             inGang(pod("g1", 2, 1, 10), "g", 0),
             inGang(pod("g2", 2, 1, 10), "g", 0),
@@ -92,11 +100,12 @@ class QueueTest {
             inGang(pod("lonely", 1, 2, 10), "h", 2),
             pod("ok", 1, 3, 10));
     assertThat(waits(result)).containsExactly(-1, -1, -1, -1, -1, 0);
-    assertThat(result.outcome().podsUnplaced()).isEqualTo(5);
+    assertThat(result.find(Totals.FIGURES).podsUnplaced()).isEqualTo(5);
     assertThat(result.warnings()).singleElement().asString().startsWith("5 pod(s) could never");
-    assertThat(result.events().get(0).reason()).startsWith("0/2 nodes are available");
-    assertThat(result.events().get(1).reason()).contains("no room for 3 pod(s) of its gang");
-    assertThat(result.events().get(4).reason()).contains("minMember of 2");
+    assertThat(result.rows(Placements.TABLE).get(0).reason()).startsWith("0/2 nodes are available");
+    assertThat(result.rows(Placements.TABLE).get(1).reason())
+        .contains("no room for 3 pod(s) of its gang");
+    assertThat(result.rows(Placements.TABLE).get(4).reason()).contains("minMember of 2");
   }
 
   @Test
@@ -113,10 +122,10 @@ class QueueTest {
 
   @ParameterizedTest
   @EnumSource
-  void membersBeyondMinMemberFollowOneByOne(QueueSettings.Rule rule) {
+  void membersBeyondMinMemberFollowOneByOne(WaitingQueue.Rule rule) {
     Pod[] pods = new Pod[5];
     Arrays.setAll(pods, i -> inGang(pod("g" + i, 1, 0, 10 + i), "g", 2));
-    assertThat(waits(run(nodes(3), PLAIN.with(rule), pods))).containsExactly(0, 0, 0, 10, 11);
+    assertThat(waits(run(nodes(3), rule(rule), pods))).containsExactly(0, 0, 0, 10, 11);
   }
 
   @Test
@@ -127,7 +136,7 @@ class QueueTest {
         new Cluster(nodes(2).nodes(), List.of(resident), ClusterObjects.NONE, List.of());
     Result result = run(cluster, PLAIN, inGang(pod("g1", 1, 0, 10), "g", 2), pod("two", 2, 0, 1));
     assertThat(waits(result)).containsExactly(0, -1);
-    assertThat(result.outcome().allocatedMilli()).isEqualTo(1000);
+    assertThat(result.find(Totals.FIGURES).allocatedMilli()).isEqualTo(1000);
   }
 
   @Test
@@ -140,7 +149,7 @@ class QueueTest {
                     "", Map.of(), PodSpec.Role.DAEMON, 0, PodRules.NONE, Gang.NONE, Startup.NONE));
     Result result = run(nodes(2), PLAIN, daemon, pod("a", 1, 0, 10), pod("b", 1, 0, 10));
     assertThat(waits(result)).containsExactly(0, 10);
-    assertThat(result.outcome().podsPlaced()).isEqualTo(3);
+    assertThat(result.find(Totals.FIGURES).podsPlaced()).isEqualTo(3);
   }
 
   @Test
@@ -159,45 +168,44 @@ class QueueTest {
         .singleElement()
         .asString()
         .contains("2 pod(s) were still waiting");
-    assertThat(result.events().get(2).reason()).contains("head of the fifo queue");
+    assertThat(result.rows(Placements.TABLE).get(2).reason()).contains("head of the fifo queue");
   }
 
   @Test
   void figuresOfASmallRunAreThoseWorkedOutByHand() {
-    QueueSettings queue = PLAIN.with(Runs.stage(Stage.START, "10", 9)).withTimelineInterval(40_000);
-    QueuedResult result =
-        queued(
-            run(nodes(2), queue, pod("a", 2, 500, 30), pod("b", 1, 500, 50), pod("c", 0, 520, 10)));
+    String queue = Runs.stage(Stage.START, "10", 9) + "timeline_interval=40s";
+    Result whole =
+        run(nodes(2), queue, pod("a", 2, 500, 30), pod("b", 1, 500, 50), pod("c", 0, 520, 10));
+    QueuedResult result = queued(whole);
     assertThat(result.waits().toReady())
         .isEqualTo(new QueuedResult.Spread(70_000.0 / 3 / 1000, 10, 46, 49.2));
     assertThat(result.waits().toCompletion().medianS()).isEqualTo(40);
-    assertThat(result.bySize())
+    assertThat(whole.rows(WaitTables.SIZES))
         .extracting(QueuedResult.Size::name)
         .containsExactly("cpu", "1-gpu", "2-gpu");
-    assertThat(result.bySize().get(1).waits().toReady().meanS()).isEqualTo(50);
+    assertThat(whole.rows(WaitTables.SIZES).get(1).waits().toReady().meanS()).isEqualTo(50);
     assertThat(result.makespanS()).isEqualTo(100);
     assertThat(result.means().allocatedPct()).isEqualTo(70);
     assertThat(result.startupGpuHours()).isCloseTo(30 / 3600.0, within(1e-12));
     assertThat(result.stagePct(Stage.SCHEDULE)).isCloseTo(400 / 7.0, within(1e-9));
-    assertThat(result.timeline())
+    assertThat(whole.rows(WaitTables.TIMELINE))
         .extracting(QueuedResult.Interval::lengthS)
         .containsExactly(40.0, 40.0, 20.0);
-    assertThat(result.timeline())
+    assertThat(whole.rows(WaitTables.TIMELINE))
         .extracting(QueuedResult.Interval::allocatedPct)
         .containsExactly(100.0, 50.0, 50.0);
-    assertThat(result.timeline())
+    assertThat(whole.rows(WaitTables.TIMELINE))
         .extracting(QueuedResult.Interval::podsWaiting)
         .containsExactly(1.0, 0.0, 0.0);
-    assertThat(String.join("\n", QueuedText.explain(result, "", "b")))
+    assertThat(String.join("\n", QueuedText.explain(whole, "", "b")))
         .contains("was bound to n0 after 40.0 s and was ready after 50.0 s")
         .contains("80.0%  |" + "#".repeat(32) + " ".repeat(8) + "|");
   }
 
   @Test
   void aTimelineThatWouldBeTooLongIsWidenedAndSaysSo() {
-    Result result =
-        run(nodes(1), PLAIN.withTimelineInterval(1), pod("a", 1, 0, 1), pod("b", 1, 0, 299));
-    assertThat(queued(result).timeline())
+    Result result = run(nodes(1), "timeline_interval=1ms", pod("a", 1, 0, 1), pod("b", 1, 0, 299));
+    assertThat(result.rows(WaitTables.TIMELINE))
         .hasSize(75_000)
         .allMatch(row -> row.allocatedPct() == 100);
     assertThat(result.warnings()).singleElement().asString().contains("widened to 0.004s");
@@ -215,7 +223,9 @@ class QueueTest {
       })
   void aDurationIsTheColumnElseDeletionLessScheduledElseLessCreation(
       Long created, Long scheduled, Long deleted, Long duration, long expected) {
-    assertThat(Durations.given(timed(created, scheduled, deleted, duration))).isEqualTo(expected);
+    // The pod is ready at 0, and one that never leaves has -1.
+    Result result = run(nodes(1), PLAIN, timed(created, scheduled, deleted, duration));
+    assertThat(stages(result).get(0).leftMs()).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -245,14 +255,13 @@ class QueueTest {
   void aStreamWarnsWhenItCannotSettleUntilDurationsAreCapped() {
     List<Pod> pods = new ArrayList<>(List.of(pod("long", 1, 0, 1_000_000)));
     IntStream.range(0, 99).forEach(i -> pods.add(pod("p" + i, 1, 0, 10)));
-    Result uncapped =
-        run(settings(nodes(200), PLAIN.with(stream(2000, null)), pods).inflation(0.2));
+    Result uncapped = run(settings(nodes(200), stream(2000, null), pods).inflation(0.2));
     assertThat(uncapped.warnings()).singleElement().asString().contains("cannot settle");
-    QueueSettings capped = PLAIN.with(new QueueSettings.Load(20_000, null, 2000, 0.2));
+    String capped = "max_duration=20s; stream.pods=2000";
     Result result = run(settings(nodes(200), capped, pods).inflation(0.2));
     assertThat(result.warnings()).isEmpty();
     assertThat(queued(result).waits().podsCounted()).isEqualTo(1600);
-    assertThat(queued(result).stages()).allMatch(pod -> pod.leftMs() - pod.readyMs() <= 20_000);
+    assertThat(stages(result)).allMatch(pod -> pod.leftMs() - pod.readyMs() <= 20_000);
   }
 
   @Test
@@ -261,7 +270,7 @@ class QueueTest {
     IntStream.range(0, 99).forEach(i -> pods.add(pod("p" + i, 1, 0, 1)));
     Result result =
         run(settings(nodes(64, 64, 64, 64, 64, 64, 64, 64), PLAIN, pods).inflation(0.5), Set.of());
-    assertThat(result.outcome().podsArrived()).isEqualTo(200_000);
+    assertThat(result.find(Totals.FIGURES).podsArrived()).isEqualTo(200_000);
     assertThat(result.warnings()).isEmpty();
     assertThat(queued(result).means().allocatedPct()).isCloseTo(50, within(4.0));
   }
@@ -269,9 +278,7 @@ class QueueTest {
   @Test
   void anOverloadedStreamWarnsThatItsQueueGrows() {
     Result result =
-        run(
-            settings(nodes(4), PLAIN.with(stream(2000, null)), List.of(pod("p", 1, 0, 10)))
-                .inflation(1.3));
+        run(settings(nodes(4), stream(2000, null), List.of(pod("p", 1, 0, 10))).inflation(1.3));
     assertThat(result.warnings()).singleElement().asString().startsWith("the queue grew");
     assertThat(queued(result).means().allocatedPct()).isEqualTo(100);
   }
@@ -287,7 +294,7 @@ class QueueTest {
             inGang(pod("g1", 2, 0, 30), "g", 0),
             inGang(pod("g2", 1, 9, 60), "g", 0),
             pod("a", 1, 0, FOR_EVER));
-    QueueSettings queue = PLAIN.with(stream(30_000, "lognormal(20s 80s)"));
+    String queue = stream(30_000, "lognormal(20s 80s)");
     Result result = run(settings(cluster, queue, pods).inflation(0.6), Set.of());
     assertThat(queued(result).means().allocatedPct()).isCloseTo(60, within(1.0));
   }

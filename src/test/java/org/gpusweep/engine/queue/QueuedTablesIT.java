@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.gpusweep.cli.Cli;
+import org.gpusweep.engine.core.Stage;
 import org.gpusweep.testing.Programs.Finished;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Set;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Gang;
@@ -18,6 +21,8 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.Results;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class ResidentsTest {
@@ -32,30 +37,32 @@ class ResidentsTest {
 
   @Test
   void residentsStayUnlessRepacked() {
-    assertThat(run(SPREAD, List.of(WIDE), false).outcome().unplaced()).containsExactly(WIDE);
+    assertThat(run(SPREAD, List.of(WIDE), false).find(Totals.FIGURES).unplaced())
+        .containsExactly(WIDE);
     Result repacked = run(SPREAD, List.of(WIDE), true);
-    assertThat(repacked.outcome().podsArrived()).isEqualTo(3);
-    assertThat(repacked.outcome().allocatedPct()).isEqualTo(100);
+    assertThat(repacked.find(Totals.FIGURES).podsArrived()).isEqualTo(3);
+    assertThat(repacked.find(Totals.FIGURES).allocatedPct()).isEqualTo(100);
   }
 
   @Test
   void aPodThatASnapshotMarksUnscheduledStaysUnplacedUnlessRepacked() {
     List<Pod> marked = List.of(pinned("x", ONE_GPU, new Pin("", List.of(), true)));
-    assertThat(run(List.of(), marked, false).outcome().podsPlaced()).isZero();
-    assertThat(run(List.of(), marked, true).outcome().podsPlaced()).isOne();
+    assertThat(run(List.of(), marked, false).find(Totals.FIGURES).podsPlaced()).isZero();
+    assertThat(run(List.of(), marked, true).find(Totals.FIGURES).podsPlaced()).isOne();
   }
 
   @Test
   void aBoundPodInTheWorkloadIsResidentToo() {
-    assertThat(run(List.of(), SPREAD, false)).isEqualTo(run(SPREAD, List.of(), false));
+    assertThat(Results.cells(run(List.of(), SPREAD, false)))
+        .isEqualTo(Results.cells(run(SPREAD, List.of(), false)));
   }
 
   @Test
   void aResidentTooLargeForItsNodeStaysAndIsWarnedOf() {
     Pod large = pinned("large", PodShape.of(9000, 1, 4, 1000), Pin.to("a"));
     Result result = run(List.of(large), List.of(), false);
-    assertThat(result.outcome().allocatedMilli()).isEqualTo(2000);
-    assertThat(result.outcome().cpuAllocatedMilli()).isEqualTo(9000);
+    assertThat(result.find(Totals.FIGURES).allocatedMilli()).isEqualTo(2000);
+    assertThat(result.find(Totals.FIGURES).cpuAllocatedMilli()).isEqualTo(9000);
     assertThat(result.warnings()).singleElement().asString().contains("large on a");
   }
 
@@ -94,7 +101,7 @@ class ResidentsTest {
 
   private static Result run(List<Pod> residents, List<Pod> workload, boolean repack) {
     Cluster cluster = new Cluster(NODES, residents, ClusterObjects.NONE, List.of());
-    Settings settings = Settings.builder(cluster, Workload.of(workload)).repack(repack).build();
-    return new Simulator(Registry.builtIn()).run(settings, Set.of(Keep.PLACEMENTS));
+    Settings settings = Setup.of(cluster, Workload.of(workload)).repack(repack).build();
+    return new Simulator(Registry.builtIn()).run(settings, Set.of("placements"));
   }
 }

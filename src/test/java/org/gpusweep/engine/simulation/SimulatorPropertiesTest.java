@@ -9,14 +9,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import org.gpusweep.engine.core.Event;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.phases.PhaseTables;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.scheduler.Engine;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeType;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.testing.RandomInputs;
+import org.gpusweep.testing.Results;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SimulatorPropertiesTest {
   private static final Registry REGISTRY = Registry.builtIn();
-  private static final Set<Keep> ALL = Set.of(Keep.PLACEMENTS, Keep.NODES);
+  private static final Set<String> ALL = Set.of("placements", "nodes");
   private static final int SEEDS = 8;
 
   /** Every registered policy, every form of dot-product, and mixes of each kind of plugin. */
@@ -53,7 +61,8 @@ class SimulatorPropertiesTest {
       Settings settings = settings(policy, seed);
       Result plain = new Simulator(REGISTRY, Engine.PLAIN).run(settings, ALL);
       for (Engine engine : List.of(Engine.CACHED, new Engine(4000))) {
-        assertThat(new Simulator(REGISTRY, engine).run(settings, ALL)).isEqualTo(plain);
+        assertThat(Results.cells(new Simulator(REGISTRY, engine).run(settings, ALL)))
+            .isEqualTo(Results.cells(plain));
       }
     }
   }
@@ -69,7 +78,7 @@ class SimulatorPropertiesTest {
       }
       Map<String, Event> running = new HashMap<>();
       long allocated = 0;
-      for (Event event : new Simulator(REGISTRY).run(settings, ALL).events()) {
+      for (Event event : new Simulator(REGISTRY).run(settings, ALL).rows(Placements.TABLE)) {
         PodShape pod = event.pod().shape();
         if (event.kind() == Event.Kind.LEAVE) {
           Event arrival = running.remove(event.pod().name());
@@ -91,10 +100,10 @@ class SimulatorPropertiesTest {
     Result first = new Simulator(REGISTRY).run(settings(Policy.of("fgd"), 2), ALL);
     for (String name : REGISTRY.names()) {
       Result other = new Simulator(REGISTRY).run(settings(REGISTRY.policy(name), 2), ALL);
-      assertThat(other.events().stream().map(Event::pod).toList())
-          .isEqualTo(first.events().stream().map(Event::pod).toList());
-      assertThat(other.nodes().stream().map(Result.FinalNode::node).toList())
-          .isEqualTo(first.nodes().stream().map(Result.FinalNode::node).toList());
+      assertThat(other.rows(Placements.TABLE).stream().map(Event::pod).toList())
+          .isEqualTo(first.rows(Placements.TABLE).stream().map(Event::pod).toList());
+      assertThat(other.rows(Totals.NODES).stream().map(Totals.FinalNode::node).toList())
+          .isEqualTo(first.rows(Totals.NODES).stream().map(Totals.FinalNode::node).toList());
     }
   }
 
@@ -102,15 +111,16 @@ class SimulatorPropertiesTest {
   void fragmentationKeptByDifferenceEqualsASumOverTheNodes() {
     for (int seed = 0; seed < SEEDS; seed++) {
       Result result = new Simulator(REGISTRY).run(settings(Policy.of("best-fit"), seed), ALL);
-      assertThat(result.outcome().fragmentedMilli())
-          .isCloseTo(result.phases().totals().get(0).classes().fragmentedMilli(), within(1e-4));
+      assertThat(result.find(Totals.FIGURES).fragmentedMilli())
+          .isCloseTo(
+              result.rows(PhaseTables.PHASES).get(0).classes().fragmentedMilli(), within(1e-4));
     }
   }
 
   private static Settings settings(Policy policy, int seed) {
     Random random = new Random(seed);
     int nodes = new int[] {1, 7, 20, 70}[seed % 4];
-    return Settings.builder(
+    return Setup.of(
             RandomInputs.cluster(random, nodes), RandomInputs.workload(random, 200, 5 + 6 * seed))
         .policy(policy)
         .seed(seed)

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.text.Saved;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.text.Text;
@@ -24,6 +24,7 @@ import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class GeneratorTest {
@@ -58,14 +59,18 @@ class GeneratorTest {
   }
 
   private static double allocatedPct(String policy) {
-    Settings.Builder settings =
-        Settings.builder(Generator.cluster(Recipe.EXAMPLE), Generator.workload(Recipe.EXAMPLE))
+    Setup settings =
+        Setup.of(Generator.cluster(Recipe.EXAMPLE), Generator.workload(Recipe.EXAMPLE))
             .policy(Policy.of(policy))
             .inflation(1.3);
     Simulator simulator = new Simulator(Registry.builtIn());
     return LongStream.range(42, 52)
         .mapToDouble(
-            seed -> simulator.run(settings.seed(seed).build(), Set.of()).outcome().allocatedPct())
+            seed ->
+                simulator
+                    .run(settings.seed(seed).build(), Set.of())
+                    .find(Totals.FIGURES)
+                    .allocatedPct())
         .average()
         .orElseThrow();
   }

@@ -15,8 +15,9 @@ import static org.gpusweep.input.kube.Samples.read;
 import static org.gpusweep.input.kube.Samples.run;
 
 import java.util.Map;
-import org.gpusweep.engine.core.Event;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
@@ -107,10 +108,10 @@ class ClustersTest {
   void aDumpOfPodsBesideADumpOfNodesHasResidents() {
     Manifests nodes = onNode();
     Workload pods = read(pod("p", BOUND)).workloadBeside(nodes.cluster(), nodes);
-    assertThat(run(nodes.cluster(), pods, false).events())
+    assertThat(run(nodes.cluster(), pods, false).rows(Placements.TABLE))
         .extracting(Event::kind)
         .containsExactly(Event.Kind.RESIDENT);
-    assertThat(run(nodes.cluster(), pods, true).events())
+    assertThat(run(nodes.cluster(), pods, true).rows(Placements.TABLE))
         .extracting(Event::kind)
         .containsExactly(Event.Kind.ARRIVE);
   }
@@ -124,7 +125,7 @@ class ClustersTest {
             pod("waits", ONE_GPU),
             controller("DaemonSet", "d", "minReadySeconds: 1"));
     Result result = run(dump.cluster(), dump.workloadBeside(dump.cluster(), dump), false);
-    assertThat(result.events())
+    assertThat(result.rows(Placements.TABLE))
         .extracting(e -> e.pod().name())
         .containsExactlyInAnyOrder("runs", "d-n1", "waits", "web-0");
     assertThat(result.warnings())
@@ -165,10 +166,12 @@ class ClustersTest {
     Workload pods =
         read(pod("p", "nodeSelector: {nvidia.com/gpu.product: A10}, " + ONE_GPU))
             .workloadBeside(trace, null);
-    assertThat(run(trace, pods, false).events()).extracting(Event::node).containsExactly("b");
+    assertThat(run(trace, pods, false).rows(Placements.TABLE))
+        .extracting(Event::node)
+        .containsExactly("b");
     Workload shares =
         Traces.workload(csv("name,cpu_milli,memory_mib,num_gpu,gpu_milli\np,1000,1,1,300\n"));
-    assertThat(run(onNode().cluster(), shares, false).events())
+    assertThat(run(onNode().cluster(), shares, false).rows(Placements.TABLE))
         .extracting(Event::node)
         .containsExactly("n1");
   }

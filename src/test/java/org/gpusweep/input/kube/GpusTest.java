@@ -15,7 +15,8 @@ import static org.gpusweep.input.kube.Samples.run;
 
 import java.util.List;
 import java.util.function.Function;
-import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
 import org.junit.jupiter.api.Test;
@@ -113,7 +114,7 @@ class GpusTest {
             simon("a", "gpu-count: 2", "gpu-index: 5-3")
                 .formatted("nodeSelector: {kubernetes.io/hostname: n1}, " + SMALL),
             pod("b, annotations: {simon/pod-unscheduled: 'true'}", SMALL));
-    List<Event> events = run(read.cluster(), read.unbound(), false).events();
+    List<Event> events = run(read.cluster(), read.unbound(), false).rows(Placements.TABLE);
     assertThat(events).extracting(Event::node).containsExactly("n1", "");
     assertThat(events.get(0).devices()).containsExactlyInAnyOrder(3, 5);
   }

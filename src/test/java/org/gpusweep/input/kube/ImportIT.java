@@ -26,7 +26,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.gpusweep.cli.Cli;
-import org.gpusweep.engine.simulation.Result;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.input.text.Documents;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.text.Text;
@@ -118,7 +119,7 @@ class ImportIT {
     assertThat(snapshot.cluster().residents().size() + snapshot.unbound().pods().size())
         .isEqualTo(plane.client().pods().inAnyNamespace().list().getItems().size());
     Map<String, String> simulated = new TreeMap<>();
-    for (Result.FinalNode node : result.nodes()) {
+    for (Totals.FinalNode node : result.rows(Totals.NODES)) {
       NodeState state = node.state();
       simulated.put(
           node.node().name(),

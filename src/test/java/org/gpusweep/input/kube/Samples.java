@@ -12,15 +12,16 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.Setup;
 
 /** Manifests in YAML's flow style, each on one line. */
 final class Samples {
@@ -96,15 +97,15 @@ final class Samples {
   }
 
   static Result run(Cluster cluster, Workload workload, boolean repack) {
-    Settings settings = Settings.builder(cluster, workload).repack(repack).build();
-    return new Simulator(Registry.builtIn()).run(settings, Set.of(Keep.PLACEMENTS, Keep.NODES));
+    Settings settings = Setup.of(cluster, workload).repack(repack).build();
+    return new Simulator(Registry.builtIn()).run(settings, Set.of("placements", "nodes"));
   }
 
   /** Each pod's node, or empty. */
   static Map<String, String> placed(Manifests manifests, boolean repack) {
     Map<String, String> nodes = new TreeMap<>();
     run(manifests.cluster(), manifests.unbound(), repack)
-        .events()
+        .rows(Placements.TABLE)
         .forEach(event -> nodes.put(event.pod().name(), event.node()));
     return nodes;
   }

@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.study.results.Column;
-import org.gpusweep.study.results.ColumnType;
+import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.ColumnType;
 import org.gpusweep.study.results.ResultFolder;
 
 /** A result folder with chosen numbers in it, for a cluster of 200 GPUs. */

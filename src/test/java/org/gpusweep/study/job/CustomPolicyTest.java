@@ -7,8 +7,8 @@ import static org.gpusweep.study.job.Jobs.columns;
 import static org.gpusweep.study.job.Jobs.ids;
 
 import java.nio.file.Path;
-import org.gpusweep.engine.rules.scores.Policy;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Policy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -13,13 +13,17 @@ import java.io.ObjectOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.engine.core.Order;
-import org.gpusweep.engine.rules.scores.Policy;
+import java.util.Objects;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.Order;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.simulation.Features;
+import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.input.text.Source;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,10 +47,10 @@ class GridTest {
     Settings settings = grid.run(0).settings();
 
     assertThat(grid.size()).isOne();
-    assertThat(settings)
-        .usingRecursiveComparison()
-        .ignoringFields("queue")
-        .isEqualTo(Settings.builder(settings.cluster(), settings.workload()).build());
+    Settings defaults = Setup.of(settings.cluster(), settings.workload()).build();
+    assertThat(settings.policy()).isEqualTo(defaults.policy());
+    assertThat(Features.keys())
+        .allMatch(key -> Objects.equals(settings.find(key), defaults.find(key)));
     assertThat(columns(grid)).containsExactly("cluster", "workload", "policy", "inflation", "seed");
     assertThat(columns(grid).stream().map(grid.run(0)::cell))
         .containsExactly("nodes", "pods", "fgd", null, 42L);
@@ -61,8 +65,8 @@ class GridTest {
     assertThat(cells(grid, "seed")).startsWith(1L, 2L, 7L, 1L);
     assertThat(cells(grid, "inflation")).startsWith(null, null, null, 1.3, 1.3, 1.3, null);
     assertThat(grid.policyNames()).containsExactly("best-fit", "fgd");
-    assertThat(grid.run(0).settings().order()).isEqualTo(Order.GIVEN);
-    assertThat(grid.run(3).settings().order()).isEqualTo(Order.SHUFFLED);
+    assertThat(grid.run(0).settings().get(ScenarioKeys.ORDER)).isEqualTo(Order.GIVEN);
+    assertThat(grid.run(3).settings().get(ScenarioKeys.ORDER)).isEqualTo(Order.SHUFFLED);
     assertThat(ids(grid)).doesNotHaveDuplicates();
   }
 
@@ -73,10 +77,10 @@ class GridTest {
 
     assertThat(grid.columns().subList(5, grid.columns().size()))
         .containsExactly(
-            new Grid.Column("typical_pods_threshold", Grid.Kind.NUMBER, false),
-            new Grid.Column("typical_pods_step", Grid.Kind.WHOLE, false),
-            new Grid.Column("typical_pods_cpu_pods", Grid.Kind.FLAG, false));
-    assertThat(grid.run(1).settings().typicalPods())
+            new Grid.Column("typical_pods_threshold", ColumnType.NUMBER, false),
+            new Grid.Column("typical_pods_step", ColumnType.WHOLE, false),
+            new Grid.Column("typical_pods_cpu_pods", ColumnType.FLAG, false));
+    assertThat(ScenarioKeys.typicalPods(grid.run(1).settings()))
         .isEqualTo(new TypicalPodSettings(60, 2, false, 2));
     assertThat(grid.axisSizes())
         .isEqualTo(Map.of("typical_pods.threshold", 2, "typical_pods.step", 2));
@@ -118,8 +122,8 @@ class GridTest {
             "mix(device=worst fgd.weight=3)");
     assertThat(grid.columns())
         .endsWith(
-            new Grid.Column("policy_fgd_weight", Grid.Kind.WHOLE, true),
-            new Grid.Column("policy_device", Grid.Kind.TEXT, true));
+            new Grid.Column("policy_fgd_weight", ColumnType.WHOLE, true),
+            new Grid.Column("policy_device", ColumnType.TEXT, true));
     assertThat(cells(grid, "policy_fgd_weight")).containsExactly(null, 1L, 1L, 3L, 3L);
     assertThat(grid.run(4).settings().policy().scores())
         .containsExactly(
@@ -171,7 +175,7 @@ class GridTest {
     Grid grid = jobs.grid("keep: [placements, nodes]");
 
     assertThat(grid.size()).isOne();
-    assertThat(grid.keep()).containsExactlyInAnyOrder(Keep.PLACEMENTS, Keep.NODES);
+    assertThat(grid.keep()).containsExactlyInAnyOrder("placements", "nodes");
   }
 
   @Test
@@ -253,7 +257,7 @@ class GridTest {
     assertThat(bytes.length).isEqualTo(serialized(jobs.grid("policy: [fgd, best-fit]")).length);
     assertThat(copy.size()).isEqualTo(8_000_000);
     assertThat(copy.run(7_999_999).id()).isEqualTo(grid.run(7_999_999).id());
-    assertThat(copy.run(7_999_999).settings().seed()).isEqualTo(4_000_000);
+    assertThat(copy.run(7_999_999).settings().get(ScenarioKeys.SEED)).isEqualTo(4_000_000);
     assertThat(copy.run(0).settings().workload()).isSameAs(copy.run(1).settings().workload());
   }
 

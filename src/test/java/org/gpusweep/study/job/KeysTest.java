@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Key;
 import org.junit.jupiter.api.Test;
 
 class KeysTest {

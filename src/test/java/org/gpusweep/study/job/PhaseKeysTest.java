@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import org.gpusweep.engine.features.phases.App;
 import org.gpusweep.engine.features.phases.Descheduler;
-import org.gpusweep.engine.features.phases.PhaseSettings;
+import org.gpusweep.engine.features.phases.PhaseKeys;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Input;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,13 +43,14 @@ class PhaseKeysTest {
     assertThat(Jobs.columns(grid))
         .contains("clone_ratio", "new_workload", "deschedule_policy", "deschedule_ratio", "apps");
     assertThat(grid.run(31).cell("apps")).isEqualTo("web+nightly");
-    PhaseSettings last = grid.run(31).settings().phases();
-    assertThat(last.cloneRatio()).isEqualTo(2);
-    assertThat(last.newWorkload().pods()).hasSize(4);
-    assertThat(last.deschedule()).isEqualTo(new PhaseSettings.Deschedule(Descheduler.COS_SIM, 0.3));
-    assertThat(last.apps()).extracting(App::name).containsExactly("web", "nightly");
-    assertThat(last.appOrder()).isEqualTo(App.Order.GREEDY);
-    assertThat(last.finalWaste()).isTrue();
+    Settings last = grid.run(31).settings();
+    assertThat(last.get(PhaseKeys.CLONE_RATIO)).isEqualTo(2);
+    assertThat(last.contents(PhaseKeys.NEW_WORKLOAD).pods()).hasSize(4);
+    assertThat(last.get(PhaseKeys.DESCHEDULER)).isEqualTo(Descheduler.COS_SIM);
+    assertThat(last.get(PhaseKeys.EVICTION_RATIO)).isEqualTo(0.3);
+    assertThat(last.get(PhaseKeys.APPS)).extracting(Input::name).containsExactly("web", "nightly");
+    assertThat(last.get(PhaseKeys.APPS_ORDER)).isEqualTo(App.Order.GREEDY);
+    assertThat(last.get(PhaseKeys.FINAL_WASTE)).isTrue();
     assertThat(Jobs.ids(jobs.job(grid.resolvedJob()).grid(Registry.builtIn())))
         .isEqualTo(Jobs.ids(grid));
   }

@@ -3,11 +3,9 @@ package org.gpusweep.study.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.gpusweep.cli.Cli;
-import org.gpusweep.engine.queue.QueueSettings;
-import org.gpusweep.engine.queue.Stage;
-import org.gpusweep.engine.queue.StartupSettings;
-import org.gpusweep.engine.queue.Time;
+import org.gpusweep.engine.spec.Key;
 import org.gpusweep.testing.Programs.Finished;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,29 +39,27 @@ class QueueKeysTest {
                 agent: {base_cores: 1, scan_core_s: 2, scan_per_task_core_s: 3, interval: 4,
                   max_tasks: 5}
                 """);
-    StartupSettings startup =
-        StartupSettings.OFF
-            .with(Stage.CREATE, Time.parse("1"), 2)
-            .with(Stage.PROVISION, Time.parse("3"), 4)
-            .with(Stage.ATTACH, Time.parse("5"), 6)
-            .with(Stage.OWNERSHIP, Time.parse("7"), 8)
-            .with(Stage.PULL, Time.parse("9"), 10)
-            .with(Stage.START, Time.parse("11"), 12)
-            .with(new StartupSettings.Images(Time.parse("13"), true))
-            .with(new StartupSettings.Volumes(false, 14, true, 15))
-            .with(
-                new StartupSettings.CsvPods(
-                    2, false, true, StartupSettings.CsvPods.Image.PER_POD, true));
+
     assertThat(grid.warnings()).isEmpty();
-    assertThat(grid.run(0).settings().queue())
-        .isEqualTo(
-            new QueueSettings(
-                QueueSettings.Rule.FIFO,
-                new QueueSettings.Load(86_400_000, Time.parse("exponential(60)"), 500, 0.1),
-                new QueueSettings.Pool(15, 2, QueueSettings.Pool.Per.TEMPLATE),
-                startup,
-                new QueueSettings.Agent(1, 2, 3, 4000, 5),
-                30_000));
+    assertThat(
+            Stream.of(
+                    "queue",
+                    "max_duration",
+                    "default_duration",
+                    "timeline_interval",
+                    "stream_pods",
+                    "stream_warm_up",
+                    "pool_per",
+                    "startup_csv_image",
+                    "agent_interval")
+                .map(grid.run(0)::cell))
+        .containsExactly(
+            "fifo", "86400s", "exponential(60s)", "30s", 500L, 0.1, "template", "per-pod", "4s");
+    assertThat(Keys.all())
+        .filteredOn(key -> key.name().matches("(stream|pool|startup|agent)\\..*"))
+        .filteredOn(key -> !grid.run(0).settings().values().isChanged(key))
+        .extracting(Key::name)
+        .containsExactly("startup.ownership_time");
   }
 
   @Test

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Scalars;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,16 +83,16 @@ class RunIdTest {
   @Test
   void theTextBehindAnIdNeverChanges() {
     String text =
-        ("cluster=70:nodes@" + GridRun.sha256(Jobs.NODES) + "\n")
+        ("cluster=70:nodes@" + DigestUtils.sha256Hex(Jobs.NODES) + "\n")
             + "inflation=3:1.3\n"
             + "policy=40:m{dot-product=2{norm=pod}, fgd=1{}}worst\n"
             + "seed=1:7\n"
-            + ("workload=69:pods@" + GridRun.sha256(Jobs.PODS) + "\n");
+            + ("workload=69:pods@" + DigestUtils.sha256Hex(Jobs.PODS) + "\n");
     String policy =
         "{name: m, scores: {fgd: , dot-product: {weight: 2, norm: pod}}, device: worst}";
 
     assertThat(id("seed: 7;inflation: 1.30;policy: " + policy))
-        .isEqualTo(GridRun.sha256(text).substring(0, 20));
+        .isEqualTo(DigestUtils.sha256Hex(text).substring(0, 20));
   }
 
   @Test

@@ -7,10 +7,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Result;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.GridRun;
@@ -78,8 +79,8 @@ final class Driver {
       for (int index : runs) {
         GridRun run = grid.run(index);
         boolean failed = fails.test(run);
-        Result result = failed ? null : simulator.run(run.settings(), Tables.keepFor(tables));
-        writer.add(run, new RunRow(run.settings().replay(), result, failed ? "on purpose" : "", 0));
+        Result result = failed ? null : simulator.run(run.settings(), Set.copyOf(tables));
+        writer.add(run, new RunRow(run.settings(), result, failed ? "on purpose" : "", 0));
         (failed ? failedIds : runIds).add(run.id());
       }
       return new Attempt(writer.finish(), runIds, failedIds);

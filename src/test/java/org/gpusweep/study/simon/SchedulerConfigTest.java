@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.engine.rules.scores.Policy;
-import org.gpusweep.engine.rules.scores.Policy.Score;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Policy.Score;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.model.InputException;
 import org.junit.jupiter.api.Test;

@@ -10,14 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.rules.scores.Policy;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.ReplayMode;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.Traces;
@@ -29,6 +29,7 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Workload;
 import org.gpusweep.testing.RandomInputs;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class SnapshotsTest {
@@ -112,13 +113,13 @@ class SnapshotsTest {
       Cluster cluster = asTrace(RandomInputs.cluster(random, 12));
       Ended first =
           run(
-              Settings.builder(cluster, RandomInputs.workload(random, 60, 15))
+              Setup.of(cluster, RandomInputs.workload(random, 60, 15))
                   .policy(Policy.of("random"))
                   .inflation(1.2)
                   .replay(seed % 2 == 0 ? ReplayMode.FILL : ReplayMode.EVENTS)
                   .seed(seed));
       Workload snapshot = manifests(yaml(first)).workloadBeside(cluster, null);
-      assertSameState(run(Settings.builder(cluster, snapshot).replay(ReplayMode.EVENTS)), first);
+      assertSameState(run(Setup.of(cluster, snapshot).replay(ReplayMode.EVENTS)), first);
       unplaced += first.unplaced().size();
     }
     assertThat(unplaced).isPositive();
@@ -135,15 +136,12 @@ class SnapshotsTest {
     Manifests given = manifests(nodes + WORKLOAD);
     for (int seed = 0; seed < 4; seed++) {
       Ended first =
-          run(
-              Settings.builder(given.cluster(), given.unbound())
-                  .policy(Policy.of("random"))
-                  .seed(seed));
+          run(Setup.of(given.cluster(), given.unbound()).policy(Policy.of("random")).seed(seed));
       assertThat(first.moment().placed()).hasSizeGreaterThan(15);
       assertThat(first.unplaced()).isNotEmpty();
 
       Manifests snapshot = manifests(nodes + yaml(first));
-      Ended again = run(Settings.builder(snapshot.cluster(), snapshot.unbound()));
+      Ended again = run(Setup.of(snapshot.cluster(), snapshot.unbound()));
       assertSameState(again, first);
       assertThat(again.moment().placed().stream().map(SnapshotsTest::whatIsKept))
           .containsExactlyElementsOf(
@@ -158,7 +156,7 @@ class SnapshotsTest {
         List.of(
             Pod.of("a", PodShape.of(1000, 2L << 30, 8, 1000)),
             Pod.of("b", PodShape.of(500, 1L << 30, 1, 450)));
-    Moment moment = run(Settings.builder(Cluster.of(List.of(node)), Workload.of(pods))).moment();
+    Moment moment = run(Setup.of(Cluster.of(List.of(node)), Workload.of(pods))).moment();
     List<String> rows = new ArrayList<>();
     CsvSnapshots.nodes(
         moment, row -> rows.add(row.stream().map(String::valueOf).collect(joining(","))));
@@ -200,17 +198,17 @@ class SnapshotsTest {
         pod.spec().rules().toBuilder().owner(Selector.EVERYTHING).build());
   }
 
-  private static Ended run(Settings.Builder settings) {
+  private static Ended run(Setup settings) {
     List<Moment> moments = new ArrayList<>();
-    Observer observer =
-        new Observer() {
+    Listener observer =
+        new Listener() {
           @Override
           public void finished(String phase, LiveCluster cluster) {
             moments.add(Moment.of(cluster));
           }
         };
     Result result = new Simulator(Registry.builtIn()).run(settings.build(), Set.of(), observer);
-    return new Ended(moments.get(0), result.outcome().unplaced());
+    return new Ended(moments.get(0), result.find(Totals.FIGURES).unplaced());
   }
 
   private static String yaml(Ended ended) throws IOException {

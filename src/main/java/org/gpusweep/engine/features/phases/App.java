@@ -4,7 +4,7 @@ import java.io.Serializable;
 import org.gpusweep.model.Workload;
 
 /** An application that is deployed once every other phase is over. */
-public record App(String name, Workload workload) implements Serializable {
+public record App(Workload workload) implements Serializable {
 
   /** The order of those pods of an app that are alike in having tolerations and a selector. */
   public enum Order {

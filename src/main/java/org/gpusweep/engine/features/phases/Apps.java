@@ -3,7 +3,13 @@ package org.gpusweep.engine.features.phases;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.queue.Caveats;
 import org.gpusweep.engine.rules.filters.DaemonPods;
+import org.gpusweep.engine.spec.Input;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DaemonTemplate;
 import org.gpusweep.model.Node;
@@ -12,7 +18,7 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Workload;
 
-/** Turns an app into pods in their order of arrival. */
+/** Deploys apps. */
 final class Apps {
   private static final Comparator<Pod> PARTICULAR_FIRST =
       Comparator.comparing((Pod pod) -> pod.spec().rules().tolerations().isEmpty())
@@ -20,8 +26,32 @@ final class Apps {
 
   private Apps() {}
 
+  static void deploy(Input<App> app, Settings settings, Ledger ledger) {
+    Run run = ledger.run;
+    LiveCluster cluster = run.cluster();
+    List<Pod> wanted =
+        podsOf(
+            app.contentsOn(settings.location()),
+            settings.get(PhaseKeys.APPS_ORDER),
+            cluster.nodes());
+    List<Pod> pods =
+        Repeats.without(wanted, settings.workload(), cluster.context().objects(), cluster.nodes());
+    if (pods.size() < wanted.size()) {
+      run.warn(
+          "app %s: the first pass already had %s of its controllers' pods, so they count once"
+              .formatted(app.name(), wanted.size() - pods.size()));
+    }
+    List<Pod> unplaced =
+        ledger.schedule(Phases.APPS, app.name(), pods).stream()
+            .filter(task -> !task.isPlaced())
+            .map(Task::pod)
+            .toList();
+    Caveats.warnOfGangs(pods, run);
+    Caveats.warnOfPreemption(unplaced, cluster.placements(), run);
+  }
+
   /** Pods that belong to a node go first, as they do in the first pass. */
-  static List<Pod> podsOf(App app, App.Order order, List<Node> nodes) {
+  private static List<Pod> podsOf(App app, App.Order order, List<Node> nodes) {
     List<Pod> pods = new ArrayList<>(app.workload().asListed());
     if (order == App.Order.GREEDY) {
       pods.sort(bySize(nodes).reversed());

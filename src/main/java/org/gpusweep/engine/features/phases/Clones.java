@@ -2,14 +2,36 @@ package org.gpusweep.engine.features.phases;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.GoRandom;
-import org.gpusweep.engine.core.Scenario;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.scenario.Scenario;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 
 /** Draws the copies of a workload's pods that probe the room left on a cluster. */
 final class Clones {
   private Clones() {}
+
+  /** A phase in which clones arrive and are withdrawn again, if the settings ask for any. */
+  static void probe(
+      String phase, List<Pod> demand, Settings settings, Scenario scenario, Ledger ledger) {
+    if (!PhaseKeys.probes(settings)) {
+      return;
+    }
+    Run run = ledger.run;
+    List<Pod> clones = draw(demand, settings.get(PhaseKeys.CLONE_RATIO), scenario, run.random());
+    if (clones.isEmpty()) {
+      run.warn(
+          "clone_ratio: no clone was drawn, as the first pass's pods leave the cluster no CPU or"
+              + " no GPU to ask for");
+    }
+    ledger.schedule(phase, "", clones).stream()
+        .filter(Task::isPlaced)
+        .forEach(task -> run.stop(task, Cause.WITHDRAWN));
+  }
 
   /** In doubles, as simon computes it: 180 pods at 1.1 give 19 and not 18. */
   static double wanted(int pods, double ratio) {
@@ -22,7 +44,8 @@ final class Clones {
    *
    * @param originals sorted by name
    */
-  static List<Pod> draw(List<Pod> originals, double ratio, Scenario scenario, GoRandom random) {
+  private static List<Pod> draw(
+      List<Pod> originals, double ratio, Scenario scenario, GoRandom random) {
     long cpuLeft = 0;
     long gpuLeft = 0;
     for (Node node : scenario.nodes()) {

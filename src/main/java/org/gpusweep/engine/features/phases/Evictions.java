@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
-import org.gpusweep.engine.core.Replay;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Pod;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +22,6 @@ final class Evictions {
   private final Budgets budgets;
   private final PriorityQueue<Turn> turns = new PriorityQueue<>(MOST_URGENT_FIRST);
 
-  /** For each node, its ordinary pods that are not terminating. */
-  private final List<List<Placement>> movable = new ArrayList<>();
-
   private record Turn(int node, double urgency) {}
 
   private Evictions(LiveCluster cluster, VictimRule rule, Budgets budgets) {
@@ -30,33 +29,29 @@ final class Evictions {
     this.rule = rule;
     this.budgets = budgets;
     for (int node = 0; node < cluster.nodes().size(); node++) {
-      movable.add(new ArrayList<>());
+
       offerTurn(node);
-    }
-    for (Placement placement : cluster.placements()) {
-      if (placement.pod().isMovable()) {
-        movable.get(placement.node()).add(placement);
-      }
     }
   }
 
   /** The places that the victims had, in the order of eviction. */
-  static List<Placement> run(PhaseSettings.Deschedule settings, Budgets budgets, Replay replay) {
-    LiveCluster cluster = replay.cluster();
+  static List<Placement> run(Settings settings, Budgets budgets, Run run) {
+    LiveCluster cluster = run.cluster();
+    Descheduler policy = settings.get(PhaseKeys.DESCHEDULER);
     VictimRule rule =
-        settings.policy() == Descheduler.COS_SIM
+        policy == Descheduler.COS_SIM
             ? new CosineRule()
             : new FragmentationRule(cluster.fragmentation());
     Evictions evictions = new Evictions(cluster, rule, budgets);
-    double most = Math.ceil(settings.ratio() * cluster.placements().size());
+    double most = Math.ceil(settings.get(PhaseKeys.EVICTION_RATIO) * cluster.placements().size());
     List<Placement> victims = new ArrayList<>();
     while (victims.size() < most && !evictions.turns.isEmpty()) {
       int node = evictions.turns.remove().node();
       Placement victim = evictions.takeVictim(node);
       if (victim != null) {
-        replay.evict(victim);
+        run.stop(victim.task(), Cause.EVICTED);
         victims.add(victim);
-        if (settings.policy() == Descheduler.FRAG_MULTI_POD) {
+        if (policy == Descheduler.FRAG_MULTI_POD) {
           evictions.offerTurn(node);
         }
       }
@@ -72,13 +67,14 @@ final class Evictions {
   }
 
   private @Nullable Placement takeVictim(int node) {
-    List<Placement> pods = movable.get(node);
-    // A budget never grows during a round, so a pod that it protects now stays protected.
-    pods.removeIf(placement -> !budgets.allowEvicting(placement.pod()));
+    List<Placement> pods = cluster.placementsOn(node);
+
+    pods.removeIf(
+        placement -> !placement.pod().isMovable() || !budgets.allowEvicting(placement.pod()));
     pods.sort(Comparator.comparing(Placement::pod, Pod.BY_NAME));
     Placement victim = rule.victim(cluster.state(node), pods);
     if (victim != null) {
-      pods.remove(victim);
+
       budgets.evicted(victim.pod());
     }
     return victim;

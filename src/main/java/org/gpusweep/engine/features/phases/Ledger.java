@@ -3,25 +3,48 @@ package org.gpusweep.engine.features.phases;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Replay;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.queue.DroppingQueue;
+import org.gpusweep.engine.scenario.ListArrivals;
 import org.gpusweep.fragmentation.FinalWaste;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.fragmentation.Skyline;
 import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pod;
 
-/** Measures the cluster at the end of each phase, against the demand that is expected by then. */
+/**
+ * Plays phases, and measures the cluster at the end of each against the demand that is expected by
+ * then.
+ */
 final class Ledger {
-  private final Replay replay;
+  final Run run;
   private final boolean finalWaste;
   private final List<PhaseTotals> totals = new ArrayList<>();
 
-  Ledger(Replay replay, boolean finalWaste) {
-    this.replay = replay;
+  Ledger(Run run, boolean finalWaste) {
+    this.run = run;
     this.finalWaste = finalWaste;
+    run.result().put(PhaseTables.PHASES, totals);
   }
 
-  void close(String phase, String app, long placed, long unplaced, long evicted) {
-    LiveCluster cluster = replay.cluster();
+  /** A whole phase in which these pods arrive. */
+  List<Task> schedule(String phase, String app, List<Pod> pods) {
+    run.begin(phase);
+    List<Task> tasks = play(pods);
+    long placed = tasks.stream().filter(Task::isPlaced).count();
+    close(app, placed, pods.size() - placed, 0);
+    return tasks;
+  }
+
+  List<Task> play(List<Pod> pods) {
+    ListArrivals arrivals = new ListArrivals(pods);
+    run.play(arrivals, new DroppingQueue(run, false));
+    return arrivals.tasks();
+  }
+
+  void close(String app, long placed, long unplaced, long evicted) {
+    LiveCluster cluster = run.cluster();
     ClassMeter meter = new ClassMeter(cluster.context().typicalPods());
     Skyline skyline = new Skyline(cluster.context().mix().keySet());
     long memory = 0;
@@ -40,7 +63,7 @@ final class Ledger {
     totals.add(
         new PhaseTotals(
             totals.size(),
-            phase,
+            run.phase(),
             app,
             placed,
             unplaced,
@@ -54,11 +77,7 @@ final class Ledger {
             classes,
             stranded,
             finalWaste ? finalWasteMilli(cluster) : null));
-    replay.observer().finished(phase, cluster);
-  }
-
-  List<PhaseTotals> totals() {
-    return List.copyOf(totals);
+    run.tell(listener -> listener.finished(run.phase(), cluster));
   }
 
   private double finalWasteMilli(LiveCluster cluster) {
@@ -68,8 +87,7 @@ final class Ledger {
       sum += waste.of(cluster.state(node));
     }
     if (!waste.complete()) {
-      replay.warn(
-          "final_waste: the search of some nodes reached its limit, so the value is too low");
+      run.warn("final_waste: the search of some nodes reached its limit, so the value is too low");
     }
     return sum;
   }

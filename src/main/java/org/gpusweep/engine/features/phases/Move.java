@@ -6,10 +6,12 @@ import org.gpusweep.model.Pod;
 /**
  * What became of an evicted pod. It may well be back where it was.
  *
+ * @param seq its place in the order of eviction, from 0
  * @param toNode empty if the pod was not placed again
  * @param reason why it was not placed again; otherwise empty
  */
 public record Move(
+    int seq,
     Pod pod,
     String fromNode,
     List<Integer> fromDevices,

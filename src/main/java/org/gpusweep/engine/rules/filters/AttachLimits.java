@@ -42,7 +42,7 @@ final class AttachLimits extends ClaimFilter {
   }
 
   AttachLimits(PluginContext context) {
-    super("NodeVolumeLimits", context);
+    super("NodeVolumeLimits", Scope.NODE, context);
     for (int node = 0; node < nodes.size(); node++) {
       for (var limit : nodes.get(node).traits().attachLimits().entrySet()) {
         drivers.computeIfAbsent(limit.getKey(), name -> unlimited()).limit()[node] =

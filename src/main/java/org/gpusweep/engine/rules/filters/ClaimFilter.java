@@ -13,8 +13,8 @@ abstract class ClaimFilter extends NamedFilter {
   final List<Node> nodes;
   final Storage storage;
 
-  ClaimFilter(String name, PluginContext context) {
-    super(name, Stage.LATE);
+  ClaimFilter(String name, Scope scope, PluginContext context) {
+    super(name, Turn.LATE, scope);
     nodes = context.nodes();
     storage = context.objects().storage();
   }

@@ -11,7 +11,7 @@ final class Cordons extends NamedFilter {
   private final List<Node> nodes;
 
   Cordons(List<Node> nodes) {
-    super("NodeUnschedulable", Stage.EARLY);
+    super("NodeUnschedulable", Turn.EARLY, Scope.FIXED);
     this.nodes = nodes;
   }
 

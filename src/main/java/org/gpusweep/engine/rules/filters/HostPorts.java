@@ -15,7 +15,7 @@ final class HostPorts extends NamedFilter {
   private final Map<Integer, Map<HostPort, NodeCounts>> taken = new HashMap<>();
 
   HostPorts() {
-    super("NodePorts", Stage.EARLY);
+    super("NodePorts", Turn.EARLY, Scope.NODE);
   }
 
   @Override

@@ -16,7 +16,7 @@ final class InterPodAffinity extends NamedFilter {
   private final AffinityCounts counts;
 
   InterPodAffinity(PluginContext context) {
-    super("InterPodAffinity", Stage.LATE);
+    super("InterPodAffinity", Turn.LATE, Scope.CLUSTER);
     counts = new AffinityCounts(context);
   }
 

@@ -3,20 +3,22 @@ package org.gpusweep.engine.rules.filters;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.Filter;
 
-/** A filter whose name and place in the order are constants. */
+/** A filter whose name, place in the order and scope are constants. */
 abstract class NamedFilter implements Filter {
   /** Whether kube-scheduler runs a plugin before or after its resource check. */
-  enum Stage {
+  enum Turn {
     EARLY,
     LATE
   }
 
   private final String name;
-  private final Stage stage;
+  private final Turn turn;
+  private final Scope scope;
 
-  NamedFilter(String name, Stage stage) {
+  NamedFilter(String name, Turn turn, Scope scope) {
     this.name = name;
-    this.stage = stage;
+    this.turn = turn;
+    this.scope = scope;
   }
 
   @Override
@@ -26,7 +28,12 @@ abstract class NamedFilter implements Filter {
 
   @Override
   public final boolean beforeResources() {
-    return stage == Stage.EARLY;
+    return turn == Turn.EARLY;
+  }
+
+  @Override
+  public final Scope scope() {
+    return scope;
   }
 
   /** Counts a pod in (1) or out (-1), for a filter that depends on where pods are. */

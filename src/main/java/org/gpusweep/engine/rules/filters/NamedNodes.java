@@ -17,7 +17,7 @@ final class NamedNodes extends NamedFilter {
   private final List<Node> nodes;
 
   NamedNodes(List<Node> nodes) {
-    super("NodeAffinity", Stage.EARLY);
+    super("NodeAffinity", Turn.EARLY, Scope.FIXED);
     this.nodes = nodes;
   }
 

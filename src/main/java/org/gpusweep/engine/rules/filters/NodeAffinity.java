@@ -11,7 +11,7 @@ final class NodeAffinity extends NamedFilter {
   private final List<Node> nodes;
 
   NodeAffinity(List<Node> nodes) {
-    super("NodeAffinity", Stage.EARLY);
+    super("NodeAffinity", Turn.EARLY, Scope.FIXED);
     this.nodes = nodes;
   }
 

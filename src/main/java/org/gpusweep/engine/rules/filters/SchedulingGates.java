@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds back a pod that has a scheduling gate. Nothing in a run lifts one. */
 final class SchedulingGates extends NamedFilter {
   SchedulingGates() {
-    super("SchedulingGates", Stage.EARLY);
+    super("SchedulingGates", Turn.EARLY, Scope.FIXED);
   }
 
   @Override

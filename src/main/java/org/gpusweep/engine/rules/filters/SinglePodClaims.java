@@ -17,7 +17,7 @@ final class SinglePodClaims extends ClaimFilter {
   private final Map<String, Integer> users = new HashMap<>();
 
   SinglePodClaims(PluginContext context) {
-    super("VolumeRestrictions", context);
+    super("VolumeRestrictions", Scope.CLUSTER, context);
   }
 
   @Override

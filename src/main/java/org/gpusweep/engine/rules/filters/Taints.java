@@ -12,7 +12,7 @@ final class Taints extends NamedFilter {
   private final List<Node> nodes;
 
   Taints(List<Node> nodes) {
-    super("TaintToleration", Stage.EARLY);
+    super("TaintToleration", Turn.EARLY, Scope.FIXED);
     this.nodes = nodes;
   }
 

@@ -20,7 +20,7 @@ final class TopologySpread extends NamedFilter {
   private record Limit(Domains domains, int[] pods, long most) {}
 
   TopologySpread(PluginContext context) {
-    super("PodTopologySpread", Stage.LATE);
+    super("PodTopologySpread", Turn.LATE, Scope.CLUSTER);
     counts = new SpreadCounts(context);
   }
 

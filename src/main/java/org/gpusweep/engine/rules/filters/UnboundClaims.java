@@ -45,7 +45,7 @@ final class UnboundClaims extends ClaimFilter {
   private record Want(Storage.Claim claim, boolean mayFind, BitSet provisionable) {}
 
   UnboundClaims(PluginContext context) {
-    super("VolumeBinding", context);
+    super("VolumeBinding", Scope.CLUSTER, context);
     free = new FreeVolumes(nodes, storage);
     allowed = new Memo<>(nodes.size() / 8, this::nodesAllowedBy);
   }

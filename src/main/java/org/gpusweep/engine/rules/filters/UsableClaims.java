@@ -14,7 +14,7 @@ final class UsableClaims extends ClaimFilter {
   private final Set<String> classesWithVolumes = new HashSet<>();
 
   UsableClaims(PluginContext context) {
-    super("VolumeBinding", context);
+    super("VolumeBinding", Scope.FIXED, context);
     for (Storage.Volume volume : storage.volumes().values()) {
       Storage.Claim claim = storage.claims().get(volume.claim());
       if (volume.claim().isEmpty() || (claim != null && claim.volume().isEmpty())) {

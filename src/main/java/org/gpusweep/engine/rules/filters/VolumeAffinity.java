@@ -13,7 +13,7 @@ final class VolumeAffinity extends ClaimFilter {
   static final String OUT_OF_REACH = "node(s) didn't match PersistentVolume's node affinity";
 
   VolumeAffinity(PluginContext context) {
-    super("VolumeBinding", context);
+    super("VolumeBinding", Scope.FIXED, context);
   }
 
   @Override

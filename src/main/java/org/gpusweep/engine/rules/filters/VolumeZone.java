@@ -19,7 +19,7 @@ final class VolumeZone extends ClaimFilter {
   record Place(String key, String currentKey, List<String> values) {}
 
   VolumeZone(PluginContext context) {
-    super("VolumeZone", context);
+    super("VolumeZone", Scope.FIXED, context);
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.gpusweep.engine.rules.scores;
 
 import java.util.List;
 import java.util.Map;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.plugin.PluginFactory;
 
 /**

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.plugin.Option;

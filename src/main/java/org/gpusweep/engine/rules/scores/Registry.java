@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.plugin.PluginFactory;

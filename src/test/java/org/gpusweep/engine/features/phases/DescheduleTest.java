@@ -2,7 +2,6 @@ package org.gpusweep.engine.features.phases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.gpusweep.engine.features.phases.Runs.bound;
-import static org.gpusweep.engine.features.phases.Runs.deschedule;
 import static org.gpusweep.engine.features.phases.Runs.node;
 import static org.gpusweep.engine.features.phases.Runs.pod;
 import static org.gpusweep.engine.features.phases.Runs.podsIn;
@@ -16,12 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.rules.scores.Policy;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DisruptionBudget;
@@ -37,6 +37,7 @@ import org.gpusweep.model.Selector;
 import org.gpusweep.model.Storage;
 import org.gpusweep.model.Workload;
 import org.gpusweep.testing.RandomInputs;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class DescheduleTest {
@@ -100,7 +101,7 @@ class DescheduleTest {
     PodSpec selects = WEB.withRules(PodRules.builder().nodes(onA).build());
     for (PodSpec spec : List.of(WEB, selects)) {
       Result result = evict(nodes, hogs(spec), List.of(), Descheduler.FRAG_ONE_POD);
-      assertThat(result.phases().moves())
+      assertThat(result.rows(PhaseTables.MOVES))
           .extracting(Move::outcome)
           .containsExactly(spec.equals(WEB) ? "moved" : "same node");
     }
@@ -115,15 +116,15 @@ class DescheduleTest {
       double ratio = random.nextDouble() / 3;
       Settings settings =
           crowded(random, seed, ClusterObjects.NONE)
-              .phases(deschedule(Descheduler.values()[seed % 3], ratio))
+              .deschedule(Descheduler.values()[seed % 3], ratio)
               .build();
       Map<String, Map<String, String>> places = new HashMap<>();
       Result result = Runs.SIMULATOR.run(settings, Set.of(), placesByPhase(places));
 
       Map<String, String> expected = new HashMap<>(places.get("schedule"));
-      assertThat((double) result.phases().moves().size())
+      assertThat((double) result.rows(PhaseTables.MOVES).size())
           .isLessThanOrEqualTo(Math.ceil(ratio * expected.size()));
-      for (Move move : result.phases().moves()) {
+      for (Move move : result.rows(PhaseTables.MOVES)) {
         assertThat(expected.remove(move.pod().name()))
             .isEqualTo(move.fromNode() + move.fromDevices());
         assertThat(move.reason().isEmpty()).isEqualTo(move.placedAgain());
@@ -134,7 +135,7 @@ class DescheduleTest {
         moved += move.outcome().equals("moved") ? 1 : 0;
       }
       assertThat(places.get("reschedule")).isEqualTo(expected);
-      PhaseTotals last = result.phases().totals().get(2);
+      PhaseTotals last = result.rows(PhaseTables.PHASES).get(2);
       assertThat(last.podsRunning() + last.podsUnplaced()).isEqualTo(places.get("schedule").size());
     }
     assertThat(lost).isPositive();
@@ -162,8 +163,8 @@ class DescheduleTest {
                   "ml", "max", Selector.of(List.of(rest)), null, new Amount(percent, true), null));
       Result result =
           run(
-              crowded(random, seed, objects(budgets)),
-              deschedule(Descheduler.values()[seed % 3], 1));
+              crowded(random, seed, objects(budgets))
+                  .deschedule(Descheduler.values()[seed % 3], 1));
 
       long spare = count(result, "schedule", "0", true) - keep;
       long pending = count(result, "schedule", "2", false);
@@ -178,27 +179,26 @@ class DescheduleTest {
   }
 
   private static long count(Result result, String phase, String app, boolean onNode) {
-    List<Event> events = result.events();
+    List<Event> events = result.rows(Placements.TABLE);
     return events.stream()
         .filter(event -> event.phase().equals(phase) && event.node().isEmpty() != onNode)
         .filter(event -> event.pod().labels().get("app").equals(app))
         .count();
   }
 
-  private static Settings.Builder crowded(Random random, int seed, ClusterObjects objects) {
+  private static Setup crowded(Random random, int seed, ClusterObjects objects) {
     List<Pod> pods = new ArrayList<>();
     for (Pod pod : RandomInputs.workload(random, 90, 25).pods()) {
       pods.add(with(pod, spec(PodSpec.Role.ORDINARY, Map.of("app", "" + random.nextInt(3)))));
     }
-    return Settings.builder(
-            RandomInputs.cluster(random, 25), new Workload(pods, objects, List.of()))
+    return Setup.of(RandomInputs.cluster(random, 25), new Workload(pods, objects, List.of()))
         .policy(Policy.of(seed % 2 == 0 ? "random" : "gpu-packing"))
         .inflation(0.9)
         .seed(seed);
   }
 
-  private static Observer placesByPhase(Map<String, Map<String, String>> into) {
-    return new Observer() {
+  private static Listener placesByPhase(Map<String, Map<String, String>> into) {
+    return new Listener() {
       @Override
       public void finished(String phase, LiveCluster cluster) {
         Map<String, String> places = into.computeIfAbsent(phase, name -> new HashMap<>());
@@ -240,9 +240,7 @@ class DescheduleTest {
   private static Result evict(
       List<Node> nodes, List<Pod> residents, List<DisruptionBudget> budgets, Descheduler policy) {
     Cluster cluster = new Cluster(nodes, residents, objects(budgets), List.of());
-    PhaseSettings.Deschedule round = new PhaseSettings.Deschedule(policy, 1);
-    return run(
-        Settings.builder(cluster, Workload.of(List.of())),
-        new PhaseSettings(1, DEMAND, round, List.of(), App.Order.GIVEN, false));
+
+    return run(Setup.of(cluster, Workload.of(List.of())).newWorkload(DEMAND).deschedule(policy, 1));
   }
 }

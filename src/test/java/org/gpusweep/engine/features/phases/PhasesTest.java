@@ -3,7 +3,6 @@ package org.gpusweep.engine.features.phases;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.gpusweep.engine.features.phases.Runs.clones;
 import static org.gpusweep.engine.features.phases.Runs.node;
 import static org.gpusweep.engine.features.phases.Runs.pod;
 import static org.gpusweep.engine.features.phases.Runs.podsIn;
@@ -15,10 +14,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.assertj.core.util.DoubleComparator;
-import org.gpusweep.engine.rules.scores.Policy;
-import org.gpusweep.engine.simulation.ReplayMode;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.scenario.ReplayMode;
+import org.gpusweep.engine.spec.Input;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.fragmentation.TypicalPod;
 import org.gpusweep.fragmentation.TypicalPodSettings;
@@ -38,6 +39,7 @@ import org.gpusweep.model.Storage;
 import org.gpusweep.model.Toleration;
 import org.gpusweep.model.Workload;
 import org.gpusweep.testing.RandomInputs;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class PhasesTest {
@@ -51,21 +53,22 @@ class PhasesTest {
     long clonesPlaced = 0;
     for (int seed = 0; seed < 40; seed++) {
       Random random = new Random(seed);
-      Settings.Builder settings =
-          Settings.builder(RandomInputs.cluster(random, 25), RandomInputs.workload(random, 50, 12))
+      Setup settings =
+          Setup.of(RandomInputs.cluster(random, 25), RandomInputs.workload(random, 50, 12))
               .policy(Policy.of(policies.get(seed % policies.size())))
               .replay(seed % 2 == 0 ? ReplayMode.FILL : ReplayMode.EVENTS)
               .seed(seed);
-      Result probed = run(settings, clones(3));
-      assertThat(probed.nodes()).isEqualTo(run(settings, PhaseSettings.NONE).nodes());
-      clonesPlaced += probed.phases().totals().get(1).podsPlaced();
+      Result probed = run(settings.set("clone_ratio=3"));
+      assertThat(probed.rows(Totals.NODES))
+          .isEqualTo(run(settings.set("clone_ratio=1")).rows(Totals.NODES));
+      clonesPlaced += probed.rows(PhaseTables.PHASES).get(1).podsPlaced();
 
-      List<App> apps = List.of(new App("later", RandomInputs.workload(random, 30, 6)));
-      Result with = run(settings, new PhaseSettings(3, null, null, apps, App.Order.GIVEN, false));
-      Result without =
-          run(settings, new PhaseSettings(1, null, null, apps, App.Order.GIVEN, false));
-      assertThat(with.events().stream().filter(event -> !event.phase().equals("clones")))
-          .containsExactlyElementsOf(without.events());
+      Result without = run(settings.app("later", RandomInputs.workload(random, 30, 6)));
+      Result with = run(settings.set("clone_ratio=3"));
+      assertThat(
+              with.rows(Placements.TABLE).stream().filter(event -> !event.phase().equals("clones")))
+          .usingRecursiveFieldByFieldElementComparatorIgnoringFields("seq")
+          .containsExactlyElementsOf(without.rows(Placements.TABLE));
     }
     assertThat(clonesPlaced).isGreaterThan(1000);
   }
@@ -76,15 +79,14 @@ class PhasesTest {
     for (int seed = 0; seed < 20; seed++) {
       Random random = new Random(seed);
       Workload workload = RandomInputs.workload(random, 80, 40);
-      Result result =
-          run(Settings.builder(RandomInputs.cluster(random, 25), workload), PhaseSettings.NONE);
+      Result result = run(Setup.of(RandomInputs.cluster(random, 25), workload));
       List<TypicalPod> typical =
           TypicalPods.of(TypicalPods.mixOf(workload.pods()), TypicalPodSettings.DEFAULT);
       FragmentationClasses sum =
-          result.nodes().stream()
+          result.rows(Totals.NODES).stream()
               .map(node -> FragmentationClasses.of(typical, node.state()))
               .reduce(FragmentationClasses.ZERO, FragmentationClasses::plus);
-      assertThat(result.phases().totals().get(0).classes())
+      assertThat(result.rows(PhaseTables.PHASES).get(0).classes())
           .usingRecursiveComparison()
           .withComparatorForType(new DoubleComparator(1e-6), Double.class)
           .isEqualTo(sum);
@@ -95,18 +97,19 @@ class PhasesTest {
 
   @Test
   void clonesStopAtTheRatioOrWhereRequestsWouldPassTheClustersCpuOrGpus() {
-    assertThat(podsIn("clones", run(Settings.builder(CLUSTER, ONE_POD), clones(2.5))))
+    assertThat(podsIn("clones", run(Setup.of(CLUSTER, ONE_POD).set("clone_ratio=2.5"))))
         .containsExactly("p-clone-0", "p-clone-1");
-    assertThat(podsIn("clones", run(Settings.builder(CLUSTER, ONE_POD), clones(100)))).hasSize(7);
+    assertThat(podsIn("clones", run(Setup.of(CLUSTER, ONE_POD).set("clone_ratio=100")))).hasSize(7);
     Workload hungry = Workload.of(List.of(pod("p", 10_000, 100)));
-    assertThat(run(Settings.builder(CLUSTER, hungry), clones(100)).phases().totals().get(1))
+    assertThat(
+            run(Setup.of(CLUSTER, hungry).set("clone_ratio=100")).rows(PhaseTables.PHASES).get(1))
         .extracting(PhaseTotals::podsPlaced, PhaseTotals::podsUnplaced, PhaseTotals::podsRunning)
         .containsExactly(1L, 1L, 2L);
   }
 
   @Test
   void aFirstPassThatAsksForMoreThanTheClusterLeavesNoCloneAndSaysSo() {
-    Result result = run(Settings.builder(CLUSTER, ONE_POD).inflation(1.3), clones(2));
+    Result result = run(Setup.of(CLUSTER, ONE_POD).inflation(1.3).set("clone_ratio=2"));
     assertThat(podsIn("clones", result)).isEmpty();
     assertThat(result.warnings()).singleElement().asString().contains("no clone was drawn");
   }
@@ -114,15 +117,17 @@ class PhasesTest {
   @Test
   void aNewWorkloadGivesTheLaterClonesAndTypicalPodsButIsNotPlaced() {
     Workload next = Workload.of(List.of(Pod.of("wide", PodShape.of(1000, 0, 4, 1000))));
-    PhaseSettings.Deschedule none = new PhaseSettings.Deschedule(Descheduler.COS_SIM, 0);
+
     Result result =
         run(
-            Settings.builder(CLUSTER, ONE_POD),
-            new PhaseSettings(2, next, none, List.of(), App.Order.GIVEN, true));
+            Setup.of(CLUSTER, ONE_POD)
+                .set("clone_ratio=2; final_waste=true")
+                .newWorkload(next)
+                .deschedule(Descheduler.COS_SIM, 0));
 
-    assertThat(result.events().stream().map(event -> event.pod().name()))
+    assertThat(result.rows(Placements.TABLE).stream().map(event -> event.pod().name()))
         .containsExactly("p", "p-clone-0", "wide-clone-0");
-    assertThat(result.phases().totals())
+    assertThat(result.rows(PhaseTables.PHASES))
         .extracting(
             PhaseTotals::phase,
             PhaseTotals::allocatedMilli,
@@ -142,8 +147,8 @@ class PhasesTest {
     Selector onA = Selector.of(Map.of(NodeTraits.HOSTNAME, "a"));
     PodRules selects = PodRules.builder().nodes(new NodeRules(onA, List.of(), List.of())).build();
     List<Toleration> any = List.of(new Toleration("", null, null));
-    App app =
-        new App(
+    Input<App> app =
+        app(
             "web",
             Workload.of(
                 List.of(
@@ -170,24 +175,23 @@ class PhasesTest {
     Result result =
         deploy(
             App.Order.GIVEN,
-            new App("big", Workload.of(List.of(pod("fits", 100, 0), pod("huge", 99_000, 0)))),
-            new App("agents", new Workload(List.of(), objects, List.of())));
+            app("big", Workload.of(List.of(pod("fits", 100, 0), pod("huge", 99_000, 0)))),
+            app("agents", new Workload(List.of(), objects, List.of())));
 
-    assertThat(result.phases().totals())
+    assertThat(result.rows(PhaseTables.PHASES))
         .extracting(PhaseTotals::app, PhaseTotals::podsPlaced, PhaseTotals::podsUnplaced)
         .containsExactly(tuple("", 1L, 0L), tuple("big", 1L, 1L), tuple("agents", 2L, 0L));
   }
 
   @Test
   void settingsThatCannotRunAreRefusedByName() {
-    assertThatThrownBy(() -> Phases.check(clones(2), true, ONE_POD.pods()))
+    assertThatThrownBy(() -> check(Setup.of(CLUSTER, ONE_POD).set("clone_ratio=2; replay=queued")))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("need replay: fill or events");
-    assertThatThrownBy(() -> Phases.check(clones(1e9), false, ONE_POD.pods()))
+    assertThatThrownBy(() -> check(Setup.of(CLUSTER, ONE_POD).set(PhaseKeys.CLONE_RATIO, 1e9)))
         .hasMessageContaining("the limit is 20,000,000");
-    PhaseSettings empty =
-        new PhaseSettings(1, Workload.of(List.of()), null, List.of(), App.Order.GIVEN, false);
-    assertThatThrownBy(() -> Phases.check(empty, false, ONE_POD.pods()))
+
+    assertThatThrownBy(() -> check(Setup.of(CLUSTER, ONE_POD).newWorkload(Workload.of(List.of()))))
         .hasMessageStartingWith("new_workload: it has no pods");
   }
 
@@ -195,9 +199,19 @@ class PhasesTest {
     return with(pod(name, 100, 0), PodSpec.PLAIN.withRules(rules));
   }
 
-  private static Result deploy(App.Order order, App... apps) {
+  private static void check(Setup settings) {
+    Runs.SIMULATOR.check(settings.build());
+  }
+
+  private static Input<App> app(String name, Workload pods) {
+    return Setup.input(name, new App(pods));
+  }
+
+  @SafeVarargs
+  private static Result deploy(App.Order order, Input<App>... apps) {
     return run(
-        Settings.builder(CLUSTER, ONE_POD),
-        new PhaseSettings(1, null, null, List.of(apps), order, false));
+        Setup.of(CLUSTER, ONE_POD)
+            .set(PhaseKeys.APPS, List.of(apps))
+            .set(PhaseKeys.APPS_ORDER, order));
   }
 }

@@ -1,13 +1,11 @@
 package org.gpusweep.engine.features.phases;
 
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Result;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Node;
@@ -20,6 +18,8 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Startup;
+import org.gpusweep.testing.Results;
+import org.gpusweep.testing.Setup;
 
 /** Shorthand for the tests of this package. */
 final class Runs {
@@ -27,17 +27,8 @@ final class Runs {
 
   private Runs() {}
 
-  static Result run(Settings.Builder settings, PhaseSettings phases) {
-    return SIMULATOR.run(settings.phases(phases).build(), EnumSet.allOf(Keep.class));
-  }
-
-  static PhaseSettings clones(double ratio) {
-    return new PhaseSettings(ratio, null, null, List.of(), App.Order.GIVEN, false);
-  }
-
-  static PhaseSettings deschedule(Descheduler policy, double ratio) {
-    PhaseSettings.Deschedule round = new PhaseSettings.Deschedule(policy, ratio);
-    return new PhaseSettings(1, null, round, List.of(), App.Order.GIVEN, false);
+  static Result run(Setup settings) {
+    return SIMULATOR.run(settings.build(), Results.ALL);
   }
 
   static Node node(String name, long cpuMilli, int gpus) {
@@ -63,7 +54,7 @@ final class Runs {
 
   /** The names of the pods that had an event in the phase, in order. */
   static List<String> podsIn(String phase, Result result) {
-    return result.events().stream()
+    return result.rows(Placements.TABLE).stream()
         .filter(event -> event.phase().equals(phase))
         .map(Event::pod)
         .map(Pod::name)

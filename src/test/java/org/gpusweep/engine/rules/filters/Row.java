@@ -3,8 +3,8 @@ package org.gpusweep.engine.rules.filters;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Collectors;
-import org.gpusweep.engine.rules.scores.Policy;
 import org.gpusweep.engine.scheduler.Explanation;
+import org.gpusweep.engine.spec.Policy;
 import org.junit.jupiter.api.DynamicTest;
 
 /** One row of a filter's table. */

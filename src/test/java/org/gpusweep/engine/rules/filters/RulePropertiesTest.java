@@ -13,18 +13,19 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.gpusweep.engine.core.Event;
+import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.core.Order;
 import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.features.placements.Event;
+import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.Order;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.scheduler.Scheduler;
-import org.gpusweep.engine.simulation.Keep;
-import org.gpusweep.engine.simulation.Settings;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
@@ -32,6 +33,7 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.model.Workload;
 import org.gpusweep.plugin.PluginContext;
 import org.gpusweep.testing.RandomInputs;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class RulePropertiesTest {
@@ -49,14 +51,16 @@ class RulePropertiesTest {
     for (Pod pod : manifests.unbound().pods()) {
       IntStream.range(0, 6).forEach(i -> pods.add(pod.copy(pod.name() + "-" + i)));
     }
-    return Settings.builder(manifests.cluster(), Workload.of(pods))
+    return Setup.of(manifests.cluster(), Workload.of(pods))
         .policy(REGISTRY.policy(policy))
         .order(Order.SHUFFLED)
         .build();
   }
 
   private static List<Event> events(Settings settings, Engine engine) {
-    return new Simulator(REGISTRY, engine).run(settings, Set.of(Keep.PLACEMENTS)).events();
+    return new Simulator(REGISTRY, engine)
+        .run(settings, Set.of("placements"))
+        .rows(Placements.TABLE);
   }
 
   @Test
@@ -73,10 +77,10 @@ class RulePropertiesTest {
 
   @Test
   void explainingEveryPodChangesNoEvent() {
-    Observer explainer =
-        new Observer() {
+    Listener explainer =
+        new Listener() {
           @Override
-          public void arriving(String phase, Pod pod, LiveCluster cluster) {
+          public void trying(String phase, Pod pod, LiveCluster cluster) {
             cluster.scheduler().explain(pod, 1);
           }
         };
@@ -84,7 +88,9 @@ class RulePropertiesTest {
       for (String policy : POLICIES) {
         Settings settings = settings(manifests, policy);
         assertThat(
-                new Simulator(REGISTRY).run(settings, Set.of(Keep.PLACEMENTS), explainer).events())
+                new Simulator(REGISTRY)
+                    .run(settings, Set.of("placements"), explainer)
+                    .rows(Placements.TABLE))
             .as(policy)
             .isEqualTo(events(settings, Engine.CACHED));
       }
@@ -134,9 +140,9 @@ class RulePropertiesTest {
       }
       ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()));
       Settings received =
-          Settings.builder((Cluster) in.readObject(), (Workload) in.readObject())
+          Setup.of((Cluster) in.readObject(), (Workload) in.readObject())
               .policy(sent.policy())
-              .order(sent.order())
+              .order(sent.get(ScenarioKeys.ORDER))
               .build();
       assertThat(events(received, Engine.CACHED)).isEqualTo(events(sent, Engine.CACHED));
     }

@@ -3,15 +3,17 @@ package org.gpusweep.engine.rules.filters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import org.gpusweep.engine.core.Draws;
 import org.gpusweep.engine.core.GoRandom;
 import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Observer;
-import org.gpusweep.engine.core.Replay;
-import org.gpusweep.engine.core.Residents;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.SchedulerFactory;
-import org.gpusweep.engine.rules.scores.Policy;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.Residents;
 import org.gpusweep.engine.scheduler.Engine;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.model.Cluster;
@@ -37,7 +39,8 @@ public final class Seated {
             pods,
             new Random(1));
     LiveCluster live = new LiveCluster(factory, pods);
-    Residents.seat(cluster.residents(), new Replay(live, new GoRandom(1), Observer.NONE, false));
+    Residents.seat(
+        cluster.residents(), new Run(live, new GoRandom(1), new Draws(1), new Result(Set.of())));
     return live;
   }
 }

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.gpusweep.engine.rules.filters.Scene;
 import org.gpusweep.engine.scheduler.Explanation;
+import org.gpusweep.engine.spec.Policy;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 

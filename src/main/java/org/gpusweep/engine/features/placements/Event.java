@@ -1,0 +1,32 @@
+package org.gpusweep.engine.features.placements;
+
+import java.util.List;
+import org.gpusweep.model.Pod;
+
+/**
+ * One thing that happened to a pod, with the cluster's totals after it.
+ *
+ * @param seq its place in the run, from 0
+ * @param node the node's name; empty if the pod has none
+ * @param reason why an arriving pod was not placed; otherwise empty
+ */
+public record Event(
+    int seq,
+    String phase,
+    Kind kind,
+    Pod pod,
+    String node,
+    List<Integer> devices,
+    long allocatedMilli,
+    double fragmentedMilli,
+    String reason) {
+
+  /** In lower case, these are the words of the {@code placements} table. */
+  public enum Kind {
+    RESIDENT,
+    ARRIVE,
+    LEAVE,
+    EVICT,
+    FAIL
+  }
+}

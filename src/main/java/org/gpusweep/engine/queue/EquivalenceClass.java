@@ -1,0 +1,49 @@
+package org.gpusweep.engine.queue;
+
+import java.util.Comparator;
+import java.util.List;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+
+/**
+ * Pods that fit the same nodes at any moment, so that when one does not fit, the others need not be
+ * tried. Equal only to itself.
+ */
+final class EquivalenceClass {
+  /** The largest pods are the hardest to seat, so a gang tries them first. */
+  static final Comparator<EquivalenceClass> LARGEST_FIRST =
+      Comparator.comparingInt((EquivalenceClass each) -> -each.shape().demandMilli())
+          .thenComparingLong(each -> -each.shape().cpuMilli())
+          .thenComparingLong(each -> -each.shape().memoryBytes())
+          .thenComparingInt(each -> each.id);
+
+  /** How it fares on the cluster before any pod of the workload is there. */
+  enum Feasibility {
+    FITS,
+    /** It does not fit, but other pods may come to meet its affinity or spread. */
+    NEEDS_OTHERS,
+    NEVER
+  }
+
+  final Pod example;
+  final Feasibility feasibility;
+
+  /** Whether binding another pod can make room for it. */
+  final boolean helpedByOthers;
+
+  /** Its place among the run's classes. */
+  final int id;
+
+  final List<EquivalenceClass> alone = List.of(this);
+
+  EquivalenceClass(int id, Pod example, Feasibility feasibility, boolean helpedByOthers) {
+    this.id = id;
+    this.example = example;
+    this.feasibility = feasibility;
+    this.helpedByOthers = helpedByOthers;
+  }
+
+  PodShape shape() {
+    return example.shape();
+  }
+}

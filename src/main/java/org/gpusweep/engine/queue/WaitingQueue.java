@@ -1,0 +1,162 @@
+package org.gpusweep.engine.queue;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.gpusweep.engine.core.Job;
+import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Queue;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.core.Trial;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps pods until a {@link Discipline} lets them be bound. A gang waits as one, from its quorum.
+ */
+public final class WaitingQueue implements Queue {
+  /** Who goes next. Both take pods by priority, then by age. */
+  public enum Rule {
+    ANY_FIT,
+    FIFO
+  }
+
+  public static final Key<Rule> RULE =
+      Key.of(
+          "queue",
+          Type.word(Rule.class),
+          Rule.ANY_FIT,
+          "any-fit passes over a pod that does not fit; in fifo it blocks those behind it.");
+
+  private final Run run;
+  private final Catalog catalog;
+  private final Discipline discipline;
+  private final Predicate<Request> binder = this::bind;
+  private final Map<Job, Gathering> gangs = new LinkedHashMap<>();
+
+  /** Gangs that have gained a member since the queue was last served. */
+  private final Set<Gathering> grown = new LinkedHashSet<>();
+
+  /** The members of a gang that have reached the scheduler. */
+  private static final class Gathering {
+    final List<Task> tasks = new ArrayList<>();
+
+    /** What stands for them in the discipline. */
+    @Nullable Request request;
+  }
+
+  WaitingQueue(Settings settings, Catalog catalog, Run run) {
+    this.run = run;
+    this.catalog = catalog;
+    discipline =
+        settings.get(RULE) == Rule.FIFO
+            ? new FifoQueue()
+            : new AnyFitQueue(catalog.classes(), run.cluster().scheduler());
+  }
+
+  @Override
+  public @Nullable String refusal(Task task) {
+    return catalog.refusal(task);
+  }
+
+  @Override
+  public void add(Task task) {
+    if (task.job().isGathering()) {
+      Gathering gang = gangs.computeIfAbsent(task.job(), job -> new Gathering());
+      gang.tasks.add(task);
+      if (gang.tasks.size() >= task.job().quorum()) {
+        grown.add(gang);
+      }
+    } else {
+      discipline.add(catalog.request(task));
+    }
+  }
+
+  @Override
+  public void remove(Task task) {
+    discipline.remove(catalog.request(task));
+  }
+
+  @Override
+  public void freed(int node) {
+    discipline.freed(node);
+  }
+
+  @Override
+  public void serve() {
+    if (!grown.isEmpty()) {
+      for (Gathering gang : grown) {
+        if (gang.request != null) {
+          discipline.remove(gang.request);
+        }
+        gang.request = catalog.request(gang.tasks);
+        discipline.add(gang.request);
+      }
+      grown.clear();
+    }
+    discipline.serve(binder);
+  }
+
+  @Override
+  public List<Task> waiting() {
+    List<Task> tasks = new ArrayList<>();
+    gangs.values().forEach(gang -> tasks.addAll(gang.tasks));
+    discipline.requests().stream()
+        .filter(request -> !request.gang())
+        .forEach(request -> tasks.addAll(request.tasks()));
+    return tasks;
+  }
+
+  @Override
+  public String whyWaiting(Task task) {
+    if (run.cluster().scheduler().select(task.arrival().pod()) < 0) {
+      return "";
+    }
+    return task.job().isGathering()
+        ? "it fits, but its gang could not be bound"
+        : "it fits, but the head of the fifo queue does not";
+  }
+
+  @Override
+  public boolean couldBind() {
+    Set<List<EquivalenceClass>> tried = new HashSet<>();
+    return discipline.candidates().stream()
+        .anyMatch(
+            request ->
+                tried.add(request.classes())
+                    && GangBinder.wouldBind(request.quorum(), request.pods(), run.cluster()));
+  }
+
+  private boolean bind(Request request) {
+    List<Task> tasks = request.tasks();
+    if (!request.gang()) {
+      return run.place(tasks.get(0));
+    }
+    @Nullable Placement[] placements;
+    try (Trial trial = new Trial(run.cluster())) {
+      placements = GangBinder.placeAtLeast(request.quorum(), request.pods(), trial, run::trying);
+      if (placements == null) {
+        return false;
+      }
+      trial.commit();
+    }
+    gangs.remove(tasks.get(0).job());
+    for (int i = 0; i < placements.length; i++) {
+      Placement placement = placements[i];
+      if (placement == null) {
+        discipline.add(catalog.request(tasks.get(i)));
+      } else {
+        run.bind(tasks.get(i), placement);
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,75 @@
+package org.gpusweep.engine.scenario;
+
+import java.util.List;
+import java.util.Objects;
+import org.gpusweep.engine.core.Arrival;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Time;
+import org.gpusweep.engine.spec.Type;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodTimes;
+import org.jspecify.annotations.Nullable;
+
+/** How long pods run once they are ready. */
+public final class Durations {
+  public static final Key<Long> MAX =
+      Key.optional("max_duration", Type.millis(1), "Cuts longer durations to this, such as 1d.");
+  public static final Key<Time> DEFAULT =
+      Key.optional(
+          "default_duration", Type.time(), "The duration of a pod whose input gives none.");
+
+  private final long maxMs;
+  private final @Nullable Time fallback;
+
+  Durations(Settings settings) {
+    maxMs = Objects.requireNonNullElse(settings.find(MAX), Long.MAX_VALUE);
+    fallback = settings.find(DEFAULT);
+  }
+
+  /** What the pod's own times say, or {@link Arrival#ENDLESS}. */
+  static long given(Pod pod) {
+    PodTimes times = pod.times();
+    boolean deleted = times.deletionMs() != PodTimes.UNKNOWN;
+    if (deleted && times.deletionMs() < times.creationMs()) {
+      throw new InputException("pod " + pod.name() + ": it is deleted before it is created");
+    }
+    if (times.durationMs() != PodTimes.UNKNOWN) {
+      if (times.durationMs() < 0) {
+        throw new InputException("pod " + pod.name() + ": its duration is negative");
+      }
+      return times.durationMs();
+    }
+    long from = times.scheduledMs() != PodTimes.UNKNOWN ? times.scheduledMs() : times.creationMs();
+    if (!deleted || from == PodTimes.UNKNOWN) {
+      return Arrival.ENDLESS;
+    }
+    if (times.deletionMs() < from) {
+      throw new InputException("pod " + pod.name() + ": it is deleted before it is scheduled");
+    }
+    return times.deletionMs() - from;
+  }
+
+  /** One arrival's duration, from its {@link #given} one and the bits drawn for it. */
+  long of(long givenMs, long bits) {
+
+    long ms = givenMs == Arrival.ENDLESS && fallback != null ? fallback.draw(bits) : givenMs;
+    return Math.min(ms, maxMs);
+  }
+
+  /** The sum over the pods of GPU milli times mean duration in ms, each cut to that length. */
+  double work(List<Pod> pods, double cutMs) {
+    double cap = Math.min(cutMs, (double) maxMs);
+
+    double fallbackMs = fallback == null ? 0 : fallback.meanUpTo(cap);
+    double work = 0;
+    for (Pod pod : pods) {
+      long given = given(pod);
+      work +=
+          pod.shape().demandMilli()
+              * (given == Arrival.ENDLESS ? fallbackMs : Math.min((double) given, cap));
+    }
+    return work;
+  }
+}

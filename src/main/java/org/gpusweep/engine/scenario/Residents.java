@@ -1,0 +1,75 @@
+package org.gpusweep.engine.scenario;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.model.InputException;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+
+/** Puts the pods that are already bound on their nodes, even where those are now too small. */
+public final class Residents {
+  /** Pods that name their devices go first, then the largest, which are hardest to seat. */
+  private static final Comparator<Pod> SEATING_ORDER =
+      Comparator.comparing((Pod pod) -> pod.pin().devices().isEmpty())
+          .thenComparingInt(pod -> -pod.shape().gpuMilli());
+
+  private Residents() {}
+
+  public static void seat(List<Pod> residents, Run run) {
+    List<Pod> pods = new ArrayList<>(residents);
+    pods.sort(SEATING_ORDER);
+    LiveCluster cluster = run.cluster();
+    List<String> squeezed = new ArrayList<>();
+    for (Pod pod : pods) {
+      int node = cluster.scheduler().rankOf(pod.pin().node());
+      if (node < 0) {
+        throw new InputException(
+            "pod " + pod.name() + " is bound to " + pod.pin().node() + ", which is not a node");
+      }
+      NodeState state = cluster.state(node);
+      Pod seated = pod;
+      if (pod.pin().devices().isEmpty()
+          && !state.hasDevicesFor(pod.shape().gpuCount(), pod.shape().gpuMilli())) {
+        seated = new Pod(pod.name(), whatIsLeft(pod, state), pod.spec(), pod.times(), pod.pin());
+        squeezed.add(pod.name() + " on " + pod.pin().node());
+      }
+      run.seat(pod, cluster.bind(seated, node, devices(seated, state)));
+    }
+    if (!squeezed.isEmpty()) {
+      run.warn(
+          squeezed.size()
+              + " resident pod(s) ask for more GPU than their node has left, and count only for"
+              + " what is left; the first is "
+              + squeezed.get(0));
+    }
+  }
+
+  private static PodShape whatIsLeft(Pod pod, NodeState state) {
+    PodShape.Builder shape = pod.shape().toBuilder();
+    return state.freeGpus() > 0
+        ? shape.gpus(state.freeGpus(), PodShape.WHOLE_GPU).build()
+        : shape.gpus(Math.min(1, state.mostFreeMilli()), state.mostFreeMilli()).build();
+  }
+
+  /** The same for every policy, so that runs start from one state. */
+  private static int[] devices(Pod pod, NodeState state) {
+    PodShape shape = pod.shape();
+    if (pod.pin().devices().isEmpty()) {
+      return shape.isShare()
+          ? new int[] {state.fullestDeviceWith(shape.gpuMilli())}
+          : state.lowestFreeDevices(shape.gpuCount());
+    }
+    for (int device : pod.pin().devices()) {
+      if (device >= state.gpuCount() || state.freeMilli(device) < shape.gpuMilli()) {
+        throw new InputException(
+            "pod %s: gpu-index: node %s has no device %s with %s milli free"
+                .formatted(pod.name(), pod.pin().node(), device, shape.gpuMilli()));
+      }
+    }
+    return pod.pin().devices().stream().mapToInt(Integer::intValue).toArray();
+  }
+}

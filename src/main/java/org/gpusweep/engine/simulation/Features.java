@@ -1,0 +1,80 @@
+package org.gpusweep.engine.simulation;
+
+import java.util.List;
+import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.features.agent.NodeAgent;
+import org.gpusweep.engine.features.curves.Curves;
+import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.phases.Phases;
+import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.features.pools.RunnerPools;
+import org.gpusweep.engine.features.startup.StartupStages;
+import org.gpusweep.engine.features.waits.WaitFigures;
+import org.gpusweep.engine.queue.WaitingQueue;
+import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.scenario.TimedArrivals;
+import org.gpusweep.engine.scenario.WhatIf;
+import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Need;
+import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Table;
+
+/** The one list of features. Its order is that of hooks, settings, tables and columns. */
+public final class Features {
+  private static final List<Feature> ALL =
+      List.of(
+          Feature.ofKeys(Need.NOTHING, ScenarioKeys.KEYS),
+          new Curves(),
+          new Totals(),
+          new Placements(),
+          new Phases(),
+          Feature.ofKeys(Need.NOTHING, WhatIf.KEYS),
+          Feature.ofKeys(ScenarioKeys.CLOCK, List.of(WaitingQueue.RULE)),
+          Feature.ofKeys(ScenarioKeys.CLOCK, TimedArrivals.KEYS),
+          new WaitFigures(),
+          new RunnerPools(),
+          new StartupStages(),
+          new NodeAgent());
+
+  private Features() {}
+
+  /** Those that take part in a run. */
+  public static List<Feature> of(Settings settings) {
+    return ALL.stream().filter(feature -> feature.need().isMet(settings)).toList();
+  }
+
+  /** Each with its feature's need as well as its own. */
+  public static List<Key<?>> keys() {
+    return ALL.stream()
+        .<Key<?>>flatMap(feature -> feature.keys().stream().map(key -> key.needs(feature.need())))
+        .toList();
+  }
+
+  /** The parts of {@code runs} among them. */
+  public static List<Table<?>> tables() {
+    return ALL.stream().flatMap(feature -> feature.tables().stream()).toList();
+  }
+
+  /** The need of the feature that declares a table. */
+  public static Need needOf(Table<?> table) {
+    return ALL.stream()
+        .filter(feature -> feature.tables().contains(table))
+        .findAny()
+        .orElseThrow()
+        .need();
+  }
+
+  public static List<Objective> objectives() {
+    return ALL.stream().flatMap(feature -> feature.objectives().stream()).toList();
+  }
+
+  /** What runs with these settings are ranked by. */
+  public static Objective objectiveOf(Settings settings) {
+    return of(settings).stream()
+        .flatMap(feature -> feature.objectives().stream())
+        .filter(objective -> objective.need().isMet(settings))
+        .reduce((earlier, later) -> later)
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,62 @@
+package org.gpusweep.engine.spec;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What runs are ranked by.
+ *
+ * @param figure the column of {@code runs} that decides
+ * @param label for an axis of a chart
+ * @param words what follows "by"
+ * @param sentence states a value, which stands for the {@code %s}
+ * @param beside what a ranked table shows after it
+ * @param need what must hold for a run to be ranked by it
+ */
+public record Objective(
+    Figure figure,
+    Unit unit,
+    String label,
+    String words,
+    String sentence,
+    List<Figure> beside,
+    Need need) {
+
+  /** More of capacity or of pods is better, and less time. */
+  public enum Unit {
+    PERCENT("% of GPU capacity", "points"),
+    PODS("pods", "pods"),
+    SECONDS("s", "seconds");
+
+    public final String symbol;
+    public final String ofDifference;
+
+    Unit(String symbol, String ofDifference) {
+      this.symbol = symbol;
+      this.ofDifference = ofDifference;
+    }
+  }
+
+  public String column() {
+    return figure.column();
+  }
+
+  public boolean isTime() {
+    return unit == Unit.SECONDS;
+  }
+
+  /** 1 if more is better, and -1 if less is. */
+  public int direction() {
+    return isTime() ? -1 : 1;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Objective that && column().equals(that.column());
+  }
+
+  @Override
+  public int hashCode() {
+    return column().hashCode();
+  }
+}

@@ -1,0 +1,64 @@
+package org.gpusweep.study.comparison;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.gpusweep.engine.simulation.Features;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.model.InputException;
+import org.gpusweep.study.results.Row;
+
+/** What rankings make of the objectives that the engine's features declare. */
+final class Objectives {
+  static final List<Objective> ALL = Features.objectives();
+
+  private Objectives() {}
+
+  /** That of a row of {@code runs}. In a folder without the column, the replay mode tells. */
+  static Objective of(Row row) {
+    String named = row.text("objective");
+    String column =
+        !named.isEmpty()
+            ? named
+            : switch (row.text("replay")) {
+              case "events" -> "pods_placed";
+              case "queued" -> "wait_mean_s";
+              default -> "allocated_pct";
+            };
+    for (Objective objective : ALL) {
+      if (objective.column().equals(column)) {
+        return objective;
+      }
+    }
+    throw new InputException("the runs are ranked by " + column + ", which needs a later gpusweep");
+  }
+
+  /**
+   * The figures that decide a rank, the weightiest first. A time covers only pods that got their
+   * turn, so a policy must not win by serving fewer.
+   */
+  static List<Figure> rankedBy(Objective objective) {
+    return switch (objective.unit()) {
+      case PERCENT -> List.of(objective.figure(), Figure.FRAGMENTED);
+      case PODS -> List.of(objective.figure());
+      case SECONDS -> List.of(Figure.UNPLACED, objective.figure());
+    };
+  }
+
+  /** The figures of a ranked table. */
+  static List<Figure> shown(Objective objective) {
+    return Stream.concat(Stream.of(objective.figure()), objective.beside().stream()).toList();
+  }
+
+  /** The columns that a run has to hold. */
+  static List<String> columns(Objective objective) {
+    return Stream.of(
+            shown(objective),
+            rankedBy(objective),
+            List.of(objective.isTime() ? Figure.SATURATED : Figure.ALLOCATED_MILLI))
+        .flatMap(List::stream)
+        .map(Figure::column)
+        .distinct()
+        .toList();
+  }
+}

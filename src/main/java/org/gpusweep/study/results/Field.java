@@ -1,6 +1,0 @@
-package org.gpusweep.study.results;
-
-import java.io.Serializable;
-
-/** A column as a folder records it. */
-public record Field(String name, ColumnType type) implements Serializable {}
