@@ -4,13 +4,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one declaration of a column.
+ * The one declaration of a column. The manual says what it means, and a test holds the two
+ * together.
  *
  * @param <R> what a row is made from
  * @param summarised whether {@code summary} gives statistics of this column of {@code runs}
  */
-public record Column<R>(
-    String name, ColumnType type, Source<R, ?> source, String meaning, boolean summarised) {
+public record Column<R>(String name, ColumnType type, Source<R, ?> source, boolean summarised) {
 
   /** Takes a cell, which may be null, from a row. */
   public interface Source<R, V> {
@@ -18,30 +18,30 @@ public record Column<R>(
   }
 
   /** Empty text is written as null. */
-  public static <R> Column<R> text(String name, Source<R, String> source, String meaning) {
-    return new Column<>(name, ColumnType.TEXT, source, meaning, false);
+  public static <R> Column<R> text(String name, Source<R, String> source) {
+    return new Column<>(name, ColumnType.TEXT, source, false);
   }
 
-  public static <R> Column<R> whole(String name, Source<R, Number> source, String meaning) {
-    return new Column<>(name, ColumnType.WHOLE, source, meaning, false);
+  public static <R> Column<R> whole(String name, Source<R, Number> source) {
+    return new Column<>(name, ColumnType.WHOLE, source, false);
   }
 
   /** NaN is written as null. */
-  public static <R> Column<R> number(String name, Source<R, Number> source, String meaning) {
-    return new Column<>(name, ColumnType.NUMBER, source, meaning, false);
+  public static <R> Column<R> number(String name, Source<R, Number> source) {
+    return new Column<>(name, ColumnType.NUMBER, source, false);
   }
 
-  public static <R> Column<R> flag(String name, Source<R, Boolean> source, String meaning) {
-    return new Column<>(name, ColumnType.FLAG, source, meaning, false);
+  public static <R> Column<R> flag(String name, Source<R, Boolean> source) {
+    return new Column<>(name, ColumnType.FLAG, source, false);
   }
 
-  public static <R> Column<R> wholes(String name, Source<R, List<Long>> source, String meaning) {
-    return new Column<>(name, ColumnType.WHOLE_LIST, source, meaning, false);
+  public static <R> Column<R> wholes(String name, Source<R, List<Long>> source) {
+    return new Column<>(name, ColumnType.WHOLE_LIST, source, false);
   }
 
   /** This column, with its mean, deviation and interval in {@code summary}. */
   public Column<R> inSummary() {
-    return new Column<>(name, type, source, meaning, true);
+    return new Column<>(name, type, source, true);
   }
 
   /** This column for rows that hold an {@code R}; the cell is null where they hold none. */
@@ -51,7 +51,7 @@ public record Column<R>(
           R inner = part.of(row);
           return inner == null ? null : source.of(inner);
         };
-    return new Column<>(name, type, through, meaning, summarised);
+    return new Column<>(name, type, through, summarised);
   }
 
   /** The cell, of the class that {@link #type} names. */

@@ -33,8 +33,12 @@ public record Key<T>(
   }
 
   public static <T> Key<T> derived(
-      String name, Type<T> type, Function<Values, T> byDefault, String defaultText, String help) {
-    return new Key<>(name, type, values -> byDefault.apply(values), true, defaultText, help, Need.NOTHING);
+      String name,
+      Type<T> type,
+      Function<Values, @Nullable T> byDefault,
+      String defaultText,
+      String help) {
+    return new Key<>(name, type, byDefault, true, defaultText, help, Need.NOTHING);
   }
 
   /** This key, with a further need that is named first. */

@@ -3,10 +3,10 @@ package org.gpusweep.engine.spec;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Names;
 import org.gpusweep.model.Suggestions;
@@ -112,114 +112,29 @@ public final class Scalars {
     }
   }
 
-  record Decimal(double min, double max) implements Type<Double> {
-    @Override
-    public List<Double> read(Entry entry) {
-      return List.of(number(entry.text(), min, max));
+  static List<Integer> wholes(String text, int min, int max) {
+    Range range = Range.parse(text);
+    if (range.first() < min || range.last() > max) {
+      throw new InputException("must be from " + min + " to " + max + ", not " + range);
     }
-
-    @Override
-    public String canonical(Double value) {
-      return plain(value);
-    }
-
-    @Override
-    public ColumnType kind() {
-      return ColumnType.NUMBER;
-    }
-
-    @Override
-    public Object cell(Double value) {
-      return value;
-    }
+    checkChoices(range.size());
+    return IntStream.rangeClosed((int) range.first(), (int) range.last()).boxed().toList();
   }
 
-  /** One seed. Its lists and ranges are too long to be spelled out, and are read elsewhere. */
-  record Seed() implements Type<Long> {
-    @Override
-    public List<Long> read(Entry entry) {
-      return List.of(Range.parse(entry.text()).first());
-    }
-
-    @Override
-    public String canonical(Long value) {
-      return value.toString();
-    }
-
-    @Override
-    public ColumnType kind() {
-      return ColumnType.WHOLE;
-    }
-
-    @Override
-    public Object cell(Long value) {
-      return value;
-    }
+  static boolean flag(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw new InputException("expected true or false, not " + Names.quote(text));
+    };
   }
 
-  record Whole(int min, int max) implements Type<Integer> {
-    @Override
-    public List<Integer> read(Entry entry) {
-      Range range = Range.parse(entry.text());
-      if (range.first() < min || range.last() > max) {
-        throw new InputException("must be from " + min + " to " + max + ", not " + range);
-      }
-      checkChoices(range.size());
-      List<Integer> values = new ArrayList<>();
-      for (long value = range.first(); value <= range.last(); value++) {
-        values.add((int) value);
-      }
-      return values;
-    }
-
-    @Override
-    public String canonical(Integer value) {
-      return value.toString();
-    }
-
-    @Override
-    public ColumnType kind() {
-      return ColumnType.WHOLE;
-    }
-
-    @Override
-    public Object cell(Integer value) {
-      return value.longValue();
-    }
-  }
-
-  record Flag() implements Type<Boolean> {
-    @Override
-    public List<Boolean> read(Entry entry) {
-      return switch (entry.text().toLowerCase(Locale.ROOT)) {
-        case "true", "yes", "on" -> List.of(true);
-        case "false", "no", "off" -> List.of(false);
-        default ->
-            throw new InputException("expected true or false, not " + Names.quote(entry.text()));
-      };
-    }
-
-    @Override
-    public String canonical(Boolean value) {
-      return value.toString();
-    }
-
-    @Override
-    public ColumnType kind() {
-      return ColumnType.FLAG;
-    }
-
-    @Override
-    public Object cell(Boolean value) {
-      return value;
-    }
-  }
-
-  record Parsed<T>(Function<String, T> parse, Function<T, String> format) implements Type<T> {
+  record Scalar<T>(ColumnType kind, Function<String, List<T>> parse, Function<T, String> format)
+      implements Type<T> {
     @Override
     public List<T> read(Entry entry) {
       try {
-        return List.of(parse.apply(entry.text()));
+        return parse.apply(entry.text());
       } catch (IllegalArgumentException e) {
         throw new InputException("" + e.getMessage(), e);
       }
@@ -228,6 +143,13 @@ public final class Scalars {
     @Override
     public String canonical(T value) {
       return format.apply(value);
+    }
+
+    @Override
+    public Object cell(T value) {
+      return kind == ColumnType.TEXT
+          ? canonical(value)
+          : value instanceof Integer whole ? Long.valueOf(whole) : value;
     }
   }
 }

@@ -39,20 +39,25 @@ public interface Type<T> {
 
   /** A number from {@code min} to {@code max}, both included. */
   static Type<Double> number(double min, double max) {
-    return new Scalars.Decimal(min, max);
+    return new Scalars.Scalar<>(
+        ColumnType.NUMBER, text -> List.of(Scalars.number(text, min, max)), Scalars::plain);
   }
 
   /** A whole number from {@code min} to {@code max}; {@code 1..4} sweeps a range. */
   static Type<Integer> whole(int min, int max) {
-    return new Scalars.Whole(min, max);
+    return new Scalars.Scalar<>(
+        ColumnType.WHOLE, text -> Scalars.wholes(text, min, max), String::valueOf);
   }
 
+  /** One seed. Its lists and ranges are too long to be spelled out, and are read elsewhere. */
   static Type<Long> seed() {
-    return new Scalars.Seed();
+    return new Scalars.Scalar<>(
+        ColumnType.WHOLE, text -> List.of(Scalars.Range.parse(text).first()), String::valueOf);
   }
 
   static Type<Boolean> flag() {
-    return new Scalars.Flag();
+    return new Scalars.Scalar<>(
+        ColumnType.FLAG, text -> List.of(Scalars.flag(text)), String::valueOf);
   }
 
   /** An enum's constants, in lower case with hyphens. */
@@ -72,7 +77,7 @@ public interface Type<T> {
 
   /** Anything with a text form, such as a duration or a distribution. */
   static <T> Type<T> text(Function<String, T> parse, Function<T, String> canonical) {
-    return new Scalars.Parsed<>(parse, canonical);
+    return new Scalars.Scalar<>(ColumnType.TEXT, parse.andThen(List::of), canonical);
   }
 
   /** A time that may be a distribution. */

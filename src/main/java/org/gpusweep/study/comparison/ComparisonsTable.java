@@ -36,9 +36,9 @@ public final class ComparisonsTable {
       if (position >= 0) {
         columns.add(
             new Column<>(
-                key.name(), key.type(), row -> row.setting().values().get(position), "", false));
+                key.name(), key.type(), row -> row.setting().values().get(position), false));
       } else if (key.name().equals("policy")) {
-        columns.add(text("policy", row -> row.standing().policy(), ""));
+        columns.add(text("policy", row -> row.standing().policy()));
       }
     }
     columns.addAll(ownColumns(standings.baseline()));
@@ -67,13 +67,13 @@ public final class ComparisonsTable {
 
   private static List<Column<Entry>> ownColumns(String baseline) {
     List<Column<Entry>> columns = new ArrayList<>();
-    columns.add(text("metric", row -> row.setting().metric().column(), "What is compared."));
-    columns.add(whole("rank", row -> rank(row.standing()), "From 1, shared by equals."));
-    columns.add(whole("seeds", row -> row.standing().runs().count(), "Runs that succeeded."));
-    columns.add(whole("seeds_failed", row -> row.standing().runs().failed(), "Runs that failed."));
-    columns.add(text("baseline", row -> baseline, "The policy that it is compared with."));
-    columns.add(whole("seeds_paired", row -> row.difference().pairs(), "Seeds that both have."));
-    columns.add(text("verdict", row -> row.difference().verdict().words(), "What they show."));
+    columns.add(text("metric", row -> row.setting().metric().column()));
+    columns.add(whole("rank", row -> rank(row.standing())));
+    columns.add(whole("seeds", row -> row.standing().runs().count()));
+    columns.add(whole("seeds_failed", row -> row.standing().runs().failed()));
+    columns.add(text("baseline", row -> baseline));
+    columns.add(whole("seeds_paired", row -> row.difference().pairs()));
+    columns.add(text("verdict", row -> row.difference().verdict().words()));
     addEstimate(columns, "pct", row -> row.amountIn(Objective.Unit.PERCENT));
     addEstimate(columns, "gpus", row -> row.difference().gpus());
     addEstimate(columns, "pods", row -> row.amountIn(Objective.Unit.PODS));
@@ -88,8 +88,8 @@ public final class ComparisonsTable {
   private static void addEstimate(
       List<Column<Entry>> columns, String unit, Column.Source<Entry, Estimate> estimate) {
     String name = "difference_" + unit;
-    columns.add(number(name, Estimate::mean, "Policy minus baseline.").from(estimate));
-    columns.add(number(name + "_low", Estimate::low, "Its 95% interval.").from(estimate));
-    columns.add(number(name + "_high", Estimate::high, "Its 95% interval.").from(estimate));
+    columns.add(number(name, Estimate::mean).from(estimate));
+    columns.add(number(name + "_low", Estimate::low).from(estimate));
+    columns.add(number(name + "_high", Estimate::high).from(estimate));
   }
 }

@@ -26,25 +26,16 @@ public record RunRow(Settings settings, @Nullable Result result, String error, d
 
   private static List<Column<RunRow>> columns() {
     List<Column<RunRow>> columns = new ArrayList<>();
-    columns.add(
-        text(
-            "replay",
-            row -> Type.wordOf(row.settings.get(ScenarioKeys.REPLAY)),
-            "The replay mode: fill, events or queued."));
-    columns.add(text("status", row -> row.result == null ? "failed" : "ok", "ok or failed."));
-    columns.add(text("error", RunRow::error, "Why the run failed."));
+    columns.add(text("replay", row -> Type.wordOf(row.settings.get(ScenarioKeys.REPLAY))));
+    columns.add(text("status", row -> row.result == null ? "failed" : "ok"));
+    columns.add(text("error", RunRow::error));
     columns.add(
         text(
             "warnings",
-            row -> row.result == null ? null : String.join("\n", row.result.warnings()),
-            "What could change the answer but is not modelled, one to a line."));
+            row -> row.result == null ? null : String.join("\n", row.result.warnings())));
     parts().limit(1).forEach(part -> add(part, columns));
-    columns.add(number("cpu_ms", RunRow::cpuMs, "The thread CPU time of the simulation."));
-    columns.add(
-        text(
-            "objective",
-            row -> Features.objectiveOf(row.settings).column(),
-            "The column that such runs are ranked by."));
+    columns.add(number("cpu_ms", RunRow::cpuMs));
+    columns.add(text("objective", row -> Features.objectiveOf(row.settings).column()));
     parts().skip(1).forEach(part -> add(part, columns));
     return List.copyOf(columns);
   }

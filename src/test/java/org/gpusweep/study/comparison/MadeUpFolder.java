@@ -98,6 +98,6 @@ public final class MadeUpFolder {
             Double.class,
             ColumnType.NUMBER);
     ColumnType type = types.getOrDefault(cell.getClass(), ColumnType.WHOLE_LIST);
-    return new Column<>(name, type, row -> row.get(name), "", false);
+    return new Column<>(name, type, row -> row.get(name), false);
   }
 }

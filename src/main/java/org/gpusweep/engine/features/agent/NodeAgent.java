@@ -45,24 +45,12 @@ public final class NodeAgent implements Feature {
   public static final Table<AgentFigures> FIGURES =
       Table.inRuns(
           List.of(
-              Column.<AgentFigures>number(
-                      "agent_saturated_s",
-                      AgentFigures::saturatedS,
-                      "The time for which the agent saturated at least one node.")
+              Column.<AgentFigures>number("agent_saturated_s", AgentFigures::saturatedS)
                   .inSummary(),
-              number(
-                  "agent_saturated_node_s",
-                  AgentFigures::saturatedNodeS,
-                  "The saturated time of all nodes together."),
-              whole(
-                  "agent_saturated_from_tasks",
-                  AgentFigures::saturatedFromTasks,
-                  "The fewest tasks on a saturated node."),
-              number(
-                  "agent_peak_cores",
-                  AgentFigures::peakCores,
-                  "The highest overhead on a node, without its base load."),
-              whole("agent_peak_tasks", AgentFigures::peakTasks, "The most tasks on a node.")));
+              number("agent_saturated_node_s", AgentFigures::saturatedNodeS),
+              whole("agent_saturated_from_tasks", AgentFigures::saturatedFromTasks),
+              number("agent_peak_cores", AgentFigures::peakCores),
+              whole("agent_peak_tasks", AgentFigures::peakTasks)));
 
   /** What the columns of its table say. */
   public record AgentFigures(

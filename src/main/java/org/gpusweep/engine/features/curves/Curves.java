@@ -21,13 +21,10 @@ public final class Curves implements Feature {
       Table.of(
           "curves",
           List.of(
-              whole("arrived_pct", Curve.Point::arrivedPct, "Demand so far, of capacity."),
-              number("allocated_pct", Curve.Point::allocatedPct, "Allocated, of capacity."),
-              number("fragmented_pct", Curve.Point::fragmentedPct, "Fragmented, of capacity."),
-              number(
-                  "fragmented_idle_pct",
-                  Curve.Point::fragmentedIdlePct,
-                  "Fragmented, of idle GPU milli.")));
+              whole("arrived_pct", Curve.Point::arrivedPct),
+              number("allocated_pct", Curve.Point::allocatedPct),
+              number("fragmented_pct", Curve.Point::fragmentedPct),
+              number("fragmented_idle_pct", Curve.Point::fragmentedIdlePct)));
 
   @Override
   public List<Table<?>> tables() {
@@ -48,13 +45,7 @@ public final class Curves implements Feature {
   private static final class Recorder implements Listener {
     private final Run run;
 
-    private final Curve curve;
-
-    /** Resident pods count as one event, once all are seated. */
-    private boolean seating;
-
-    private long seatedMilli;
-    private double seatedFragmentedMilli;
+    private Curve curve;
     private boolean over;
 
     Recorder(Run run) {
@@ -62,11 +53,11 @@ public final class Curves implements Feature {
       curve = new Curve(run.cluster().capacityMilli());
     }
 
+    /** Resident pods count as one event, once all are seated. */
     @Override
     public void seated(Task task) {
-      seating = true;
-      seatedMilli = run.cluster().allocatedMilli();
-      seatedFragmentedMilli = run.cluster().fragmentedMilli();
+      curve = new Curve(run.cluster().capacityMilli());
+      note();
     }
 
     @Override
@@ -95,24 +86,17 @@ public final class Curves implements Feature {
     }
 
     Curve close() {
-      noteResidents();
+
       over = true;
       return curve;
     }
 
     private void note() {
       if (!over) {
-        noteResidents();
+
         curve.note(
             run.arrivedMilli(), run.cluster().allocatedMilli(), run.cluster().fragmentedMilli());
       }
-    }
-
-    private void noteResidents() {
-      if (seating) {
-        curve.note(seatedMilli, seatedMilli, seatedFragmentedMilli);
-      }
-      seating = false;
     }
   }
 }

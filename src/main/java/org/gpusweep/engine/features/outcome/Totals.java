@@ -32,61 +32,44 @@ public final class Totals implements Feature {
   public static final Table<Outcome> FIGURES =
       Table.inRuns(
           List.of(
-              whole("pods_arrived", Outcome::podsArrived, "Pods that arrived; not resident ones."),
-              Column.<Outcome>whole("pods_placed", Outcome::podsPlaced, "Arrivals that got a node.")
-                  .inSummary(),
-              Column.<Outcome>whole(
-                      "pods_unplaced", Outcome::podsUnplaced, "Arrivals that got none.")
-                  .inSummary(),
-              whole("capacity_milli", Outcome::capacityMilli, "The cluster's GPU milli."),
-              whole(
-                  "arrived_milli", Outcome::arrivedMilli, "GPU demand of residents and arrivals."),
-              whole("allocated_milli", Outcome::allocatedMilli, "GPU milli allocated."),
-              Column.<Outcome>number(
-                      "allocated_pct", Outcome::allocatedPct, "The same, of capacity.")
-                  .inSummary(),
-              number(
-                  "fragmented_milli",
-                  Outcome::fragmentedMilli,
-                  "Idle GPU milli that typical pods cannot use."),
-              Column.<Outcome>number(
-                      "fragmented_pct", Outcome::fragmentedPct, "The same, of capacity.")
-                  .inSummary(),
-              whole("cpu_allocated_milli", Outcome::cpuAllocatedMilli, "Millicores allocated.")));
+              whole("pods_arrived", Outcome::podsArrived),
+              Column.<Outcome>whole("pods_placed", Outcome::podsPlaced).inSummary(),
+              Column.<Outcome>whole("pods_unplaced", Outcome::podsUnplaced).inSummary(),
+              whole("capacity_milli", Outcome::capacityMilli),
+              whole("arrived_milli", Outcome::arrivedMilli),
+              whole("allocated_milli", Outcome::allocatedMilli),
+              Column.<Outcome>number("allocated_pct", Outcome::allocatedPct).inSummary(),
+              number("fragmented_milli", Outcome::fragmentedMilli),
+              Column.<Outcome>number("fragmented_pct", Outcome::fragmentedPct).inSummary(),
+              whole("cpu_allocated_milli", Outcome::cpuAllocatedMilli)));
 
   private static final Table<ShapeCount> UNPLACED =
       Table.of(
           "unplaced",
           List.of(
-              text("shape", row -> row.shape().toString(), "The shape in words."),
-              whole("cpu_milli", row -> row.shape().cpuMilli(), "Millicores of one pod."),
-              whole("memory_bytes", row -> row.shape().memoryBytes(), "Memory of one pod."),
-              whole("num_gpu", row -> row.shape().gpuCount(), "GPUs of one pod."),
-              whole("gpu_milli", row -> row.shape().gpuMilli(), "Milli on each of those GPUs."),
-              text("gpu_spec", row -> row.shape().gpuSpec(), "The allowed GPU models."),
-              whole("count", ShapeCount::count, "Unplaced pods of this shape."),
-              whole(
-                  "demand_milli",
-                  row -> row.count() * row.shape().demandMilli(),
-                  "Their GPU demand together.")));
+              text("shape", row -> row.shape().toString()),
+              whole("cpu_milli", row -> row.shape().cpuMilli()),
+              whole("memory_bytes", row -> row.shape().memoryBytes()),
+              whole("num_gpu", row -> row.shape().gpuCount()),
+              whole("gpu_milli", row -> row.shape().gpuMilli()),
+              text("gpu_spec", row -> row.shape().gpuSpec()),
+              whole("count", ShapeCount::count),
+              whole("demand_milli", row -> row.count() * row.shape().demandMilli())));
 
   /** By rank, after the last phase. */
   public static final Table<FinalNode> NODES =
       Table.<FinalNode>of(
               "nodes",
               List.of(
-                  text("node", row -> row.node().name(), "The node's name."),
-                  text("model", row -> row.node().type().gpuModel(), "Its GPU model."),
-                  whole("num_gpu", row -> row.node().type().gpuCount(), "Its GPUs."),
-                  whole("pods", row -> row.state().pods(), "The pods on it."),
-                  whole("cpu_free_milli", row -> row.state().freeCpuMilli(), "Free millicores."),
-                  whole("memory_free_bytes", row -> row.state().freeMemoryBytes(), "Free memory."),
-                  whole("gpus_free", row -> row.state().freeGpus(), "Completely free GPUs."),
-                  whole("idle_milli", row -> row.state().idleMilli(), "Free GPU milli in all."),
-                  wholes(
-                      "gpu_free_milli",
-                      row -> freeByDevice(row.state()),
-                      "Free milli of each device, by index.")))
+                  text("node", row -> row.node().name()),
+                  text("model", row -> row.node().type().gpuModel()),
+                  whole("num_gpu", row -> row.node().type().gpuCount()),
+                  whole("pods", row -> row.state().pods()),
+                  whole("cpu_free_milli", row -> row.state().freeCpuMilli()),
+                  whole("memory_free_bytes", row -> row.state().freeMemoryBytes()),
+                  whole("gpus_free", row -> row.state().freeGpus()),
+                  whole("idle_milli", row -> row.state().idleMilli()),
+                  wholes("gpu_free_milli", row -> freeByDevice(row.state()))))
           .onlyIfKept();
 
   public static final Objective ALLOCATED =

@@ -25,28 +25,16 @@ public final class Placements implements Feature {
       Table.<Event>of(
               "placements",
               List.of(
-                  whole("seq", Event::seq, "The event's place in the run, from 0."),
-                  text("phase", Event::phase, "The phase."),
-                  text(
-                      "event",
-                      row -> Type.wordOf(row.kind()),
-                      "resident, arrive, leave, evict or fail."),
-                  text("pod", row -> row.pod().name(), "The pod's name."),
-                  text("namespace", row -> row.pod().namespace(), "Its namespace."),
-                  text("node", Event::node, "Its node, if it has one."),
-                  text(
-                      "gpus",
-                      row -> Placement.text(row.devices()),
-                      "Its devices' indices, joined by -."),
-                  whole(
-                      "allocated_milli",
-                      Event::allocatedMilli,
-                      "The cluster's allocated GPU milli after the event."),
-                  number(
-                      "fragmented_milli",
-                      Event::fragmentedMilli,
-                      "The cluster's fragmented GPU milli after the event."),
-                  text("reason", Event::reason, "Why the pod was not placed.")))
+                  whole("seq", Event::seq),
+                  text("phase", Event::phase),
+                  text("event", row -> Type.wordOf(row.kind())),
+                  text("pod", row -> row.pod().name()),
+                  text("namespace", row -> row.pod().namespace()),
+                  text("node", Event::node),
+                  text("gpus", row -> Placement.text(row.devices())),
+                  whole("allocated_milli", Event::allocatedMilli),
+                  number("fragmented_milli", Event::fragmentedMilli),
+                  text("reason", Event::reason)))
           .onlyIfKept();
 
   @Override

@@ -43,35 +43,32 @@ final class StartupKeys {
           .needsAnyOf(CREATE_TIME);
 
   static final Key<Integer> PROVISION_SLOTS =
-      Key.optional("startup.provision_slots", LIMIT, "The pods provisioned at once in the cluster.")
-          .needsAnyOf(PROVISION_TIME);
+      slots("provision", "The pods provisioned at once in the cluster.", PROVISION_TIME);
 
   static final Key<Integer> ATTACH_SLOTS =
-      Key.optional("startup.attach_slots", LIMIT, "The pods attaching at once on a node.")
-          .needsAnyOf(ATTACH_TIME);
+      slots("attach", "The pods attaching at once on a node.", ATTACH_TIME);
 
   static final Key<Integer> OWNERSHIP_SLOTS =
-      Key.optional("startup.ownership_slots", LIMIT, "The pods changing owners at once on a node.")
-          .needsAnyOf(OWNERSHIP_TIME, FILES);
+      slots("ownership", "The pods changing owners at once on a node.", OWNERSHIP_TIME, FILES);
 
   static final Key<Integer> PULL_SLOTS =
       Key.of("startup.pull_slots", LIMIT, 1, "The pulls at once on a node.")
           .needsAnyOf(PULL_TIME, CHECK_TIME);
 
   static final Key<Integer> START_SLOTS =
-      Key.optional("startup.start_slots", LIMIT, "The pods starting at once on a node.")
-          .needsAnyOf(START_TIME);
+      slots("start", "The pods starting at once on a node.", START_TIME);
 
   static final Key<Integer> ATTACH_LIMIT =
       Key.optional("startup.attach_limit", LIMIT, "The most volumes on a node.");
 
   static final Key<Boolean> REUSE =
-      Key.of(
-              "startup.reuse_volumes",
-              Type.flag(),
-              true,
-              "Whether a released volume serves a later pod in its zone.")
-          .needsAnyOf(PROVISION_TIME, OWNERSHIP_TIME, FILES);
+      flag(
+          "reuse_volumes",
+          true,
+          "Whether a released volume serves a later pod in its zone.",
+          PROVISION_TIME,
+          OWNERSHIP_TIME,
+          FILES);
 
   static final Key<Integer> RELEASED =
       Key.of(
@@ -82,36 +79,35 @@ final class StartupKeys {
           .needsAnyOf(PROVISION_TIME, OWNERSHIP_TIME, FILES);
 
   static final Key<Boolean> ROOT_RESET =
-      Key.of(
-              "startup.root_reset",
-              Type.flag(),
-              false,
-              "Whether the workload resets its volume's root, as Docker does.")
-          .needsAnyOf(OWNERSHIP_TIME, FILES);
+      flag(
+          "root_reset",
+          false,
+          "Whether the workload resets its volume's root, as Docker does.",
+          OWNERSHIP_TIME,
+          FILES);
 
   static final Key<Boolean> CACHED =
-      Key.of(
-              "startup.images_cached",
-              Type.flag(),
-              false,
-              "Whether every node has every image from the start.")
-          .needsAnyOf(PULL_TIME, CHECK_TIME);
+      flag(
+          "images_cached",
+          false,
+          "Whether every node has every image from the start.",
+          PULL_TIME,
+          CHECK_TIME);
 
   static final Key<Integer> CSV_VOLUMES =
       Key.of("startup.csv_volumes", Type.whole(0, 1000), 1, "The volumes of a CSV pod.")
           .needsAnyOf(PROVISION_TIME, ATTACH_TIME, ATTACH_LIMIT, OWNERSHIP_TIME, FILES);
 
   static final Key<Boolean> CSV_FS_GROUP =
-      Key.of("startup.csv_fs_group", Type.flag(), true, "Whether a CSV pod has an fsGroup.")
-          .needsAnyOf(OWNERSHIP_TIME, FILES);
+      flag("csv_fs_group", true, "Whether a CSV pod has an fsGroup.", OWNERSHIP_TIME, FILES);
 
   static final Key<Boolean> CSV_ON_ROOT_MISMATCH =
-      Key.of(
-              "startup.csv_on_root_mismatch",
-              Type.flag(),
-              false,
-              "Whether its change policy is OnRootMismatch.")
-          .needsAnyOf(OWNERSHIP_TIME, FILES);
+      flag(
+          "csv_on_root_mismatch",
+          false,
+          "Whether its change policy is OnRootMismatch.",
+          OWNERSHIP_TIME,
+          FILES);
 
   static final Key<CsvImage> CSV_IMAGE =
       Key.of(
@@ -122,12 +118,12 @@ final class StartupKeys {
           .needsAnyOf(PULL_TIME);
 
   static final Key<Boolean> CSV_PULL_ALWAYS =
-      Key.of(
-              "startup.csv_pull_always",
-              Type.flag(),
-              false,
-              "Whether a CSV pod's pull policy is Always.")
-          .needsAnyOf(PULL_TIME, CHECK_TIME);
+      flag(
+          "csv_pull_always",
+          false,
+          "Whether a CSV pod's pull policy is Always.",
+          PULL_TIME,
+          CHECK_TIME);
 
   static final List<Key<?>> KEYS =
       List.of(
@@ -202,6 +198,14 @@ final class StartupKeys {
           "give " + FILES.name() + " or " + OWNERSHIP_TIME.name() + ", not both");
     }
     return Time.ofMillis(Math.round(1000.0 * values.get(FILES) / values.get(RATE)));
+  }
+
+  private static Key<Integer> slots(String stage, String help, Key<?>... needed) {
+    return Key.optional("startup." + stage + "_slots", LIMIT, help).needsAnyOf(needed);
+  }
+
+  private static Key<Boolean> flag(String name, boolean byDefault, String help, Key<?>... needed) {
+    return Key.of("startup." + name, Type.flag(), byDefault, help).needsAnyOf(needed);
   }
 
   private static Key<Time> time(String name, String help) {
