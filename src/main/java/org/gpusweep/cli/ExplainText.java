@@ -23,6 +23,7 @@ import org.gpusweep.study.job.GridRun;
 final class ExplainText {
   private static final int MAX_EXAMPLES = 2;
   private static final int MAX_DEVICES = 16;
+  private static final int MAX_STEPS = 6;
 
   private final PrintWriter out;
 
@@ -45,7 +46,7 @@ final class ExplainText {
               : "In this run only its copies arrive, such as " + copy.fullName() + ".");
       return;
     }
-    for (PodStory.Step step : story.steps()) {
+    for (PodStory.Step step : story.steps().stream().limit(MAX_STEPS).toList()) {
       paragraph(headline(step));
       if (!step.event().reason().isEmpty()) {
         out.println(Console.oneLine(step.event().reason()));
@@ -55,6 +56,12 @@ final class ExplainText {
         filters(explanation);
         scores(explanation, step.event());
       }
+    }
+    if (story.steps().size() > MAX_STEPS) {
+      paragraph(
+          "It has "
+              + (story.steps().size() - MAX_STEPS)
+              + " more events; simulate --placements FILE lists them.");
     }
     if (story.result().find(WaitTables.FIGURES) != null) {
       out.println();

@@ -8,10 +8,12 @@ import java.util.function.ToDoubleFunction;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Stage;
 import org.gpusweep.engine.features.agent.NodeAgent;
+import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.waits.PodStages;
 import org.gpusweep.engine.features.waits.QueuedResult;
 import org.gpusweep.engine.features.waits.WaitTables;
+import org.gpusweep.engine.features.work.Checkpoints;
 
 /** A queued run in words, for a terminal. */
 public final class QueuedText {
@@ -43,6 +45,7 @@ public final class QueuedText {
               "Pools keep %,.1f pods idle on average, for %,.2f GPU-hours.",
               means.podsIdle(), figures(result).poolIdleGpuHours()));
     }
+    lines.addAll(losses(result));
     NodeAgent.AgentFigures agent = result.find(NodeAgent.FIGURES);
     if (agent != null) {
       String saturation =
@@ -71,6 +74,31 @@ public final class QueuedText {
     }
     lines.addAll(waitTable(result));
     lines.addAll(meanWait(result));
+    return lines;
+  }
+
+  private static List<String> losses(Result result) {
+    List<String> lines = new ArrayList<>();
+    for (NodeFailures.Downtime down : result.rows(NodeFailures.FIGURES)) {
+      lines.add(
+          text(
+              "%,d node failure(s) stop %,d pod(s); on average %.2f%% of the nodes are down.",
+              down.failures(), down.podsStopped(), down.nodesDownPct()));
+    }
+    for (Checkpoints.GpuHours hours : result.rows(Checkpoints.FIGURES)) {
+      if (hours.lost() + hours.restart() + hours.checkpoint() > 0) {
+        lines.add(
+            text(
+                "Of running pods' GPU-hours, %,.2f are useful, %,.2f lost, %,.2f go to restarts and"
+                    + " %,.2f to checkpoints.",
+                hours.useful(), hours.lost(), hours.restart(), hours.checkpoint()));
+      }
+    }
+    QueuedResult.Spread completion = figures(result).waits().toCompletion();
+    if (!lines.isEmpty() && completion != null) {
+      lines.add(
+          "From arrival to departure, a pod takes " + time(completion.meanS()) + " on average.");
+    }
     return lines;
   }
 

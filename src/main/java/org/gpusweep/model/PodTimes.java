@@ -14,6 +14,11 @@ public record PodTimes(
   public static final long UNKNOWN = Long.MIN_VALUE;
   public static final PodTimes NONE = new PodTimes(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
 
+  /** Whether a time counts from 1970. One before 1973 counts from the start of its trace. */
+  public static boolean isDate(long ms) {
+    return ms >= 100_000_000_000L;
+  }
+
   /** The times of a trace. */
   public PodTimes(long creationMs, long scheduledMs, long deletionMs, long durationMs) {
     this(creationMs, scheduledMs, deletionMs, durationMs, false);

@@ -3,14 +3,13 @@ package org.gpusweep.engine.core;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.gpusweep.engine.spec.Table;
 import org.jspecify.annotations.Nullable;
 
 /** What a run gives: rows for the tables that its features declare, and warnings. */
 public final class Result {
-  private final Map<Table<?>, List<?>> tables = new IdentityHashMap<>();
+  private final IdentityHashMap<Table<?>, List<?>> tables = new IdentityHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<String> kept;
 

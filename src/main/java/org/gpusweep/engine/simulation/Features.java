@@ -4,12 +4,14 @@ import java.util.List;
 import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.features.agent.NodeAgent;
 import org.gpusweep.engine.features.curves.Curves;
+import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.pools.RunnerPools;
 import org.gpusweep.engine.features.startup.StartupStages;
 import org.gpusweep.engine.features.waits.WaitFigures;
+import org.gpusweep.engine.features.work.Checkpoints;
 import org.gpusweep.engine.queue.WaitingQueue;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.TimedArrivals;
@@ -35,7 +37,9 @@ public final class Features {
           new WaitFigures(),
           new RunnerPools(),
           new StartupStages(),
-          new NodeAgent());
+          new NodeAgent(),
+          new Checkpoints(),
+          new NodeFailures());
 
   private Features() {}
 

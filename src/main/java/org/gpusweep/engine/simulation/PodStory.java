@@ -3,6 +3,7 @@ package org.gpusweep.engine.simulation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.stream.Collectors;
 import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.features.placements.Event;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.waits.WaitTables;
@@ -36,11 +38,45 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
    * An event of the pod.
    *
    * @param arrival for an arrival, its place among those of its phase, from 1
-   * @param explanation for an arrival, the scheduler's last look at the pod in that phase
+   * @param explanation for an arrival, the scheduler's last look at the pod before it
    */
   public record Step(Event event, int arrival, @Nullable Explanation explanation) {}
 
-  private record Moment(String phase, String namespace, String name) {}
+  /** Keeps the scheduler's last look at each pod of that name before each of its arrival events. */
+  private static final class Looks implements Listener {
+    private final String name;
+    private final Map<String, Explanation> latest = new HashMap<>();
+    private final Map<String, List<@Nullable Explanation>> decisive = new HashMap<>();
+
+    Looks(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public void trying(String phase, Pod pod, LiveCluster cluster) {
+      if (isNamed(pod, name)) {
+        latest.put(pod.fullName(), cluster.scheduler().explain(pod, BEST_NODES));
+      }
+    }
+
+    @Override
+    public void bound(Task task) {
+      decided(task.pod());
+    }
+
+    @Override
+    public void unplaced(Task task, String reason) {
+      decided(task.arrival().pod());
+    }
+
+    private void decided(Pod pod) {
+      if (isNamed(pod, name)) {
+        decisive
+            .computeIfAbsent(pod.fullName(), first -> new ArrayList<>())
+            .add(latest.remove(pod.fullName()));
+      }
+    }
+  }
 
   /**
    * Runs the simulation, which goes exactly as it does unwatched.
@@ -48,29 +84,20 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
    * @param name {@code NAME} or {@code NAMESPACE/NAME}
    */
   public static PodStory of(Simulator simulator, Settings settings, String name) {
-    Map<Moment, Explanation> seen = new HashMap<>();
-    Listener listener =
-        new Listener() {
-          @Override
-          public void trying(String phase, Pod pod, LiveCluster cluster) {
-            if (isNamed(pod, name)) {
-              Moment moment = new Moment(phase, pod.namespace(), pod.name());
-              seen.put(moment, cluster.scheduler().explain(pod, BEST_NODES));
-            }
-          }
-        };
+    Looks looks = new Looks(name);
     Result result =
-        simulator.run(
-            settings, Set.of(Placements.TABLE.name(), WaitTables.STAGES.name()), listener);
+        simulator.run(settings, Set.of(Placements.TABLE.name(), WaitTables.STAGES.name()), looks);
     Pod pod = find(name, settings, result);
+    Iterator<@Nullable Explanation> seen =
+        looks.decisive.getOrDefault(pod.fullName(), List.of()).iterator();
     List<Step> steps = new ArrayList<>();
     Map<String, Integer> arrivals = new HashMap<>();
     for (Event event : result.rows(Placements.TABLE)) {
       boolean arrives = event.kind() == Event.Kind.ARRIVE;
       int arrival = arrives ? arrivals.merge(event.phase(), 1, Integer::sum) : 0;
       if (Pod.BY_NAME.compare(event.pod(), pod) == 0) {
-        Moment moment = new Moment(event.phase(), pod.namespace(), pod.name());
-        steps.add(new Step(event, arrival, arrives ? seen.get(moment) : null));
+
+        steps.add(new Step(event, arrival, arrives ? seen.next() : null));
       }
     }
     return new PodStory(pod, steps, result);

@@ -11,8 +11,6 @@ import org.gpusweep.model.PodTimes;
 
 /** Reads each pod's times, and checks that they make sense together. */
 final class TimeColumns {
-  /** Seconds below this, in 1973, count from the start of a trace rather than from 1970. */
-  private static final long LEAST_EPOCH_MS = 100_000_000_000L;
 
   private final Rows rows;
   private int dateLine;
@@ -44,7 +42,7 @@ final class TimeColumns {
     }
   }
 
-  private long time(TraceColumn column) {
+  long time(TraceColumn column) {
     if (rows.isEmpty(column)) {
       return UNKNOWN;
     }
@@ -62,9 +60,9 @@ final class TimeColumns {
       throw rows.error(
           column, Text.quote(cell) + " is too far off; leave the cell empty for never");
     }
-    if (ms < LEAST_EPOCH_MS && date.isEmpty() && offsetLine == 0) {
+    if (!PodTimes.isDate(ms) && date.isEmpty() && offsetLine == 0) {
       offsetLine = rows.line();
-    } else if (ms >= LEAST_EPOCH_MS && date.isPresent() && dateLine == 0) {
+    } else if (PodTimes.isDate(ms) && date.isPresent() && dateLine == 0) {
       dateLine = rows.line();
     }
     if (dateLine > 0 && offsetLine > 0) {

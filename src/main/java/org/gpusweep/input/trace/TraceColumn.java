@@ -3,7 +3,7 @@ package org.gpusweep.input.trace;
 import java.util.List;
 import java.util.Locale;
 
-/** The columns of node and pod lists that are read. */
+/** The columns of node, pod and outage lists that are read. */
 enum TraceColumn {
   SN(Kind.TEXT),
   NAME(Kind.TEXT),
@@ -19,7 +19,10 @@ enum TraceColumn {
   SCHEDULED_TIME(Kind.SECONDS),
   DURATION(Kind.SECONDS),
   GROUP(Kind.TEXT),
-  PRIORITY(Kind.COUNT);
+  PRIORITY(Kind.COUNT),
+  NODE(Kind.TEXT),
+  DOWN_TIME(Kind.SECONDS),
+  UP_TIME(Kind.SECONDS);
 
   /** What a column holds, which helps to tell a decimal mark from a thousands separator. */
   enum Kind {

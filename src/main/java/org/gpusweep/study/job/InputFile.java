@@ -8,10 +8,12 @@ import java.util.function.Supplier;
 import org.gpusweep.engine.features.phases.App;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.input.text.Source;
+import org.gpusweep.input.trace.OutageList;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.Outages;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +68,9 @@ final class InputFile {
             App.class,
             () -> new App(asWorkload(clusterFile)),
             Node.class,
-            this::asNode);
+            this::asNode,
+            Outages.class,
+            () -> OutageList.read(source));
     return kind.cast(Objects.requireNonNull(readers.get(kind), kind.getName()).get());
   }
 

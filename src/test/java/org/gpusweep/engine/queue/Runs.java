@@ -34,7 +34,7 @@ public final class Runs {
   public static final String ALL = "none";
   public static final long FOR_EVER = -1;
   public static final String PLAIN = "";
-  static final String FIFO = "queue=fifo;";
+  public static final String FIFO = "queue=fifo;";
 
   private Runs() {}
 
@@ -80,12 +80,12 @@ public final class Runs {
     return "queue=" + Type.wordOf(rule) + ";";
   }
 
-  static String stage(Stage stage, String time, Object slots) {
+  public static String stage(Stage stage, String time, Object slots) {
     String limit = stage == Stage.CREATE ? "workers" : stage.word() + "_slots";
     return "startup.%s_time=%s; startup.%s=%s;".formatted(stage.word(), time, limit, slots);
   }
 
-  static String stream(int pods, String defaultDuration) {
+  public static String stream(int pods, String defaultDuration) {
     return "stream.pods=%s; default_duration=%s;"
         .formatted(pods, defaultDuration == null ? "none" : defaultDuration);
   }
@@ -112,7 +112,7 @@ public final class Runs {
     return result.find(WaitTables.FIGURES);
   }
 
-  static List<PodStages> stages(Result result) {
+  public static List<PodStages> stages(Result result) {
     return result.rows(WaitTables.STAGES);
   }
 
