@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param cordoned its {@code spec.unschedulable}
  * @param imageBytes the size of each image that it holds, under each of the image's names
  * @param attachLimits the most volumes that each CSI driver can attach, from its CSINode
+ * @param offer its price and supply, where a node list gives them
  */
 @Internal
 public record NodeTraits(
     List<Taint> taints,
     boolean cordoned,
     Map<String, Long> imageBytes,
-    Map<String, Integer> attachLimits)
+    Map<String, Integer> attachLimits,
+    Offer offer)
     implements Serializable {
   public static final NodeTraits NONE = new NodeTraits(List.of(), false, Map.of(), Map.of());
 
@@ -33,6 +35,14 @@ public record NodeTraits(
         attachLimits.isEmpty()
             ? Map.of()
             : Collections.unmodifiableMap(new TreeMap<>(attachLimits));
+  }
+
+  public NodeTraits(
+      List<Taint> taints,
+      boolean cordoned,
+      Map<String, Long> imageBytes,
+      Map<String, Integer> attachLimits) {
+    this(taints, cordoned, imageBytes, attachLimits, Offer.NONE);
   }
 
   /** The name under which kube-scheduler looks for an image: with a tag, but no added registry. */

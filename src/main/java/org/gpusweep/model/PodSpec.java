@@ -7,6 +7,7 @@ import java.util.Map;
  * What replicas and copies of a pod have in common, beside their shape.
  *
  * @param controller the topmost one, as in {@code Deployment/web}; empty if none is known
+ * @param tenant whose it is: a trace's tenant, or a manifest's namespace; empty if none
  */
 @Internal
 public record PodSpec(
@@ -17,7 +18,8 @@ public record PodSpec(
     PodRules rules,
     Gang gang,
     Startup startup,
-    String controller)
+    String controller,
+    String tenant)
     implements Serializable {
 
   /** The spec of a pod from a CSV trace. */
@@ -29,6 +31,19 @@ public record PodSpec(
     ORDINARY,
     DAEMON,
     STATIC
+  }
+
+  /** The spec of a pod whose tenant is its namespace. */
+  public PodSpec(
+      String namespace,
+      Map<String, String> labels,
+      Role role,
+      int priority,
+      PodRules rules,
+      Gang gang,
+      Startup startup,
+      String controller) {
+    this(namespace, labels, role, priority, rules, gang, startup, controller, namespace);
   }
 
   /** The spec of a pod that has no controller. */
@@ -49,14 +64,19 @@ public record PodSpec(
   }
 
   public PodSpec withRules(PodRules other) {
-    return new PodSpec(namespace, labels, role, priority, other, gang, startup, controller);
+    return new PodSpec(namespace, labels, role, priority, other, gang, startup, controller, tenant);
   }
 
   public PodSpec withGang(Gang other) {
-    return new PodSpec(namespace, labels, role, priority, rules, other, startup, controller);
+    return new PodSpec(
+        namespace, labels, role, priority, rules, other, startup, controller, tenant);
+  }
+
+  public PodSpec withTenant(String other) {
+    return new PodSpec(namespace, labels, role, priority, rules, gang, startup, controller, other);
   }
 
   public PodSpec withPriority(int other) {
-    return new PodSpec(namespace, labels, role, other, rules, gang, startup, controller);
+    return new PodSpec(namespace, labels, role, other, rules, gang, startup, controller, tenant);
   }
 }

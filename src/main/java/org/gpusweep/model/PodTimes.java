@@ -5,11 +5,18 @@ import java.io.Serializable;
 /**
  * The times that an input gives for a pod, each {@link #UNKNOWN} if it gives none.
  *
+ * @param scheduledMs when it really started
+ * @param limitMs the longest that its owner said it would run
  * @param stamped whether the creation time is only a {@code creationTimestamp}
  */
 @Internal
 public record PodTimes(
-    long creationMs, long scheduledMs, long deletionMs, long durationMs, boolean stamped)
+    long creationMs,
+    long scheduledMs,
+    long deletionMs,
+    long durationMs,
+    long limitMs,
+    boolean stamped)
     implements Serializable {
   public static final long UNKNOWN = Long.MIN_VALUE;
   public static final PodTimes NONE = new PodTimes(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
@@ -19,7 +26,13 @@ public record PodTimes(
     return ms >= 100_000_000_000L;
   }
 
-  /** The times of a trace. */
+  /** Times without a limit. */
+  public PodTimes(
+      long creationMs, long scheduledMs, long deletionMs, long durationMs, boolean stamped) {
+    this(creationMs, scheduledMs, deletionMs, durationMs, UNKNOWN, stamped);
+  }
+
+  /** The times of a trace that gives no limit. */
   public PodTimes(long creationMs, long scheduledMs, long deletionMs, long durationMs) {
     this(creationMs, scheduledMs, deletionMs, durationMs, false);
   }
