@@ -89,6 +89,7 @@ final class ExplainText {
                   : " and goes to " + place(event) + ".");
       case EVICT -> phase + "is evicted from " + event.node() + ".";
       case FAIL -> phase + "is stopped on " + event.node() + " by a node failure.";
+      case PREEMPT -> phase + "is preempted on " + event.node() + ".";
       case LEAVE -> phase + "later leaves.";
     };
   }

@@ -7,16 +7,19 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.jobs.JobFigures;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The {@code --placements} flag. Mix it in with {@code @Mixin}. */
+/** The flags {@code --placements} and {@code --jobs}. Mix it in with {@code @Mixin}. */
 final class PlacementsOption {
   private static final String STANDARD_OUTPUT = "-";
 
@@ -24,55 +27,82 @@ final class PlacementsOption {
       names = "--placements",
       paramLabel = "FILE",
       description = "Write every event as CSV. With -, that is all that standard output gets.")
-  private @Nullable String file;
+  private @Nullable String placements;
+
+  @Option(
+      names = "--jobs",
+      paramLabel = "FILE",
+      description = "The same for every job of a queued replay.")
+  private @Nullable String jobs;
+
+  private record Wanted(String flag, String file, Table<?> table) {}
 
   /** What the run must keep for {@link #write}. */
   Set<String> keep() {
-    return file == null ? Set.of() : Set.of(Placements.TABLE.name());
+    return wanted().stream().map(each -> each.table.name()).collect(Collectors.toSet());
   }
 
   /** Refuses to replace any of these files, which the run reads. */
   void protect(List<String> locations) {
-    if (file == null || file.equals(STANDARD_OUTPUT) || !Files.exists(Path.of(file))) {
-      return;
+    if (jobs != null && jobs.equals(placements)) {
+      throw new InputException("--jobs and --placements need a file each");
     }
-    try {
-      for (String location : locations) {
-        Path input = Path.of(location);
-        if (Files.isRegularFile(input) && Files.isSameFile(input, Path.of(file))) {
-          throw new InputException("--placements: " + file + " is an input of this run");
-        }
+    for (Wanted each : wanted()) {
+      if (each.file.equals(STANDARD_OUTPUT) || !Files.exists(Path.of(each.file))) {
+        continue;
       }
-    } catch (IOException e) {
-      throw new InputException("--placements: " + Failures.describe(e), e);
+      try {
+        for (String location : locations) {
+          Path input = Path.of(location);
+          if (Files.isRegularFile(input) && Files.isSameFile(input, Path.of(each.file))) {
+            throw new InputException(each.flag + ": " + each.file + " is an input of this run");
+          }
+        }
+      } catch (IOException e) {
+        throw new InputException(each.flag + ": " + Failures.describe(e), e);
+      }
     }
   }
 
-  /** Writes the events if they were asked for, and tells whether they took standard output. */
+  /** Writes the tables that were asked for, and tells whether one took standard output. */
   boolean write(Result result, PrintWriter out) {
-    if (STANDARD_OUTPUT.equals(file)) {
-      print(Placements.TABLE, result, out);
-      return true;
+    if (jobs != null && result.find(JobFigures.FIGURES) == null) {
+      throw new InputException("--jobs needs replay: queued");
     }
-    if (file != null) {
-      save(result, Path.of(file));
+    for (Wanted each : wanted()) {
+      if (each.file.equals(STANDARD_OUTPUT)) {
+        print(each.table, result, out);
+      } else {
+        save(each, result);
+      }
     }
-    return false;
+    return wanted().stream().anyMatch(each -> each.file.equals(STANDARD_OUTPUT));
   }
 
-  private static void save(Result result, Path file) {
+  private List<Wanted> wanted() {
+    List<Wanted> wanted = new ArrayList<>();
+    if (placements != null) {
+      wanted.add(new Wanted("--placements", placements, Placements.TABLE));
+    }
+    if (jobs != null) {
+      wanted.add(new Wanted("--jobs", jobs, JobFigures.JOBS));
+    }
+    return wanted;
+  }
+
+  private static void save(Wanted wanted, Result result) {
     WatchedWriter writer;
     try {
-      writer = new WatchedWriter(Files.newBufferedWriter(file, UTF_8));
+      writer = new WatchedWriter(Files.newBufferedWriter(Path.of(wanted.file), UTF_8));
     } catch (IOException e) {
-      throw new InputException("--placements: " + Failures.describe(e), e);
+      throw new InputException(wanted.flag + ": " + Failures.describe(e), e);
     }
     try (PrintWriter out = new PrintWriter(writer)) {
-      print(Placements.TABLE, result, out);
+      print(wanted.table, result, out);
     }
     IOException failure = writer.failure();
     if (failure != null) {
-      throw new UncheckedIOException("cannot write " + file, failure);
+      throw new UncheckedIOException("cannot write " + wanted.file, failure);
     }
   }
 

@@ -16,13 +16,13 @@ import picocli.CommandLine.Option;
 
 /** The {@code --jars} flag. Mix it in with {@code @Mixin}. */
 final class PluginJars {
-  private static final String SERVICE = "META-INF/services/" + PluginFactory.class.getName();
+  private static final String SERVICES = "META-INF/services/";
 
   @Option(
       names = "--jars",
       split = ",",
       paramLabel = "JAR",
-      description = "Jars with your own policies, and the jars that they need.")
+      description = "Jars with your own plugins, and the jars that they need.")
   private List<Path> jars = new ArrayList<>();
 
   private @Nullable Registry registry;
@@ -48,14 +48,20 @@ final class PluginJars {
         throw new InputException("--jars: " + jar + ": no such file");
       }
       try (JarFile contents = new JarFile(jar.toFile())) {
-        declares |= contents.getEntry(SERVICE) != null;
+        declares |=
+            Registry.KINDS.stream()
+                .anyMatch(kind -> contents.getEntry(SERVICES + kind.getName()) != null);
         urls.add(jar.toUri().toURL());
       } catch (IOException e) {
         throw new InputException("--jars: " + jar + ": not a jar that can be read", e);
       }
     }
     if (!declares) {
-      throw new InputException("--jars: no jar declares a policy in " + SERVICE);
+      throw new InputException(
+          "--jars: no jar declares a policy in "
+              + SERVICES
+              + PluginFactory.class.getName()
+              + ", nor any other kind of plugin");
     }
     return new URLClassLoader(urls.toArray(URL[]::new), parent);
   }

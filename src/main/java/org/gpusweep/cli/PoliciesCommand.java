@@ -7,11 +7,16 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.model.InputException;
+import org.gpusweep.plugin.DeschedulerFactory;
+import org.gpusweep.plugin.Extension;
+import org.gpusweep.plugin.FilterFactory;
 import org.gpusweep.plugin.Option;
 import org.gpusweep.plugin.PluginCheck;
 import org.gpusweep.plugin.PluginFactory;
+import org.gpusweep.plugin.QueueFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +29,7 @@ final class PoliciesCommand implements Callable<Integer> {
 
   @CommandLine.Option(
       names = "--check",
-      description = "Test that plugins, by default those of --jars, keep the cache's contract.")
+      description = "Test that plugins, by default those of --jars, keep their contracts.")
   private boolean check;
 
   @Mixin private Console console;
@@ -33,27 +38,36 @@ final class PoliciesCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Registry registry = plugins.registry();
-    names.forEach(registry::policy); // Refuses an unknown name.
+    List<String> others =
+        registry.extensions(Extension.class).stream().map(Extension::name).toList();
+    names.stream()
+        .filter(name -> !others.contains(name))
+        .forEach(registry::policy); // Refuses an unknown name.
+    List<String> all = Stream.concat(registry.names().stream(), others.stream()).toList();
     if (check) {
-      return check(registry);
+      return check(registry, all);
     }
-    list(registry, names.isEmpty() ? registry.names() : names, console.out());
+    list(registry, names.isEmpty() ? all : names, console.out());
     return Main.DONE;
   }
 
-  private int check(Registry registry) {
+  private int check(Registry registry, List<String> all) {
     List<String> chosen = new ArrayList<>(names);
     if (chosen.isEmpty()) {
-      chosen.addAll(registry.names());
+      chosen.addAll(all);
       chosen.removeAll(Registry.builtIn().names());
     }
     if (chosen.isEmpty()) {
       throw new InputException("--check needs --jars, or the name of a plugin");
     }
     int status = Main.DONE;
-    for (PluginFactory plugin : chosen.stream().map(registry::plugin).toList()) {
+    for (String name : chosen) {
+      Extension plugin =
+          registry.names().contains(name)
+              ? registry.plugin(name)
+              : registry.extension(Extension.class, name);
       try {
-        int answers = PluginCheck.verify(plugin);
+        int answers = verify(plugin);
         String verdict =
             answers == 0 ? "never cached, so nothing to check" : answers + " answers checked";
         console.out().println(plugin.name() + ": ok, " + verdict);
@@ -66,12 +80,36 @@ final class PoliciesCommand implements Callable<Integer> {
     return status;
   }
 
+  private static int verify(Extension plugin) {
+    if (plugin instanceof QueueFactory queue) {
+      return PluginCheck.verify(queue);
+    }
+    if (plugin instanceof FilterFactory filter) {
+      return PluginCheck.verify(filter);
+    }
+    return plugin instanceof DeschedulerFactory rule
+        ? PluginCheck.verify(rule)
+        : PluginCheck.verify((PluginFactory) plugin);
+  }
+
+  /** The setting that names a plugin which is no score. */
+  private static String use(Extension plugin) {
+    if (plugin instanceof QueueFactory queue) {
+      return queue.knowsDurations() ? " (a queue, which knows true durations)" : " (a queue)";
+    }
+    return plugin instanceof FilterFactory
+        ? " (a filter)"
+        : plugin instanceof DeschedulerFactory ? " (a deschedule.policy)" : "";
+  }
+
   private static void list(Registry registry, List<String> shown, PrintWriter out) {
-    for (PluginFactory plugin : registry.plugins()) {
+    for (Extension plugin :
+        Stream.concat(registry.plugins().stream(), registry.extensions(Extension.class).stream())
+            .toList()) {
       if (!shown.contains(plugin.name())) {
         continue;
       }
-      out.println(plugin.name());
+      out.println(plugin.name() + use(plugin));
       out.println("  " + plugin.description());
       plugin.options().forEach(option -> out.println("  option " + describe(option)));
       out.println("  source: " + plugin.source());

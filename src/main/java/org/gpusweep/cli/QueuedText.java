@@ -1,14 +1,19 @@
 package org.gpusweep.cli;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.Sample;
 import org.gpusweep.engine.features.agent.NodeAgent;
 import org.gpusweep.engine.features.failures.NodeFailures;
+import org.gpusweep.engine.features.jobs.JobFigures;
+import org.gpusweep.engine.features.jobs.JobTimes;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.waits.PodStages;
 import org.gpusweep.engine.features.waits.QueuedResult;
@@ -18,6 +23,7 @@ import org.gpusweep.engine.features.work.Checkpoints;
 /** A queued run in words, for a terminal. */
 public final class QueuedText {
   private static final int BAR_WIDTH = 40;
+  private static final int MAX_TENANTS = 12;
   private static final String WAIT_ROW = "  %-12s %10s %10s %10s %10s %10s";
 
   private QueuedText() {}
@@ -25,6 +31,7 @@ public final class QueuedText {
   /** The run's waits, where they went, and what the cluster did meanwhile. */
   static List<String> summary(Result result) {
     List<String> lines = new ArrayList<>(waitTable(result));
+    lines.addAll(jobTable(result));
     lines.addAll(meanWait(result));
     QueuedResult.Interval means = figures(result).means();
     lines.add("");
@@ -94,10 +101,9 @@ public final class QueuedText {
                 hours.useful(), hours.lost(), hours.restart(), hours.checkpoint()));
       }
     }
-    QueuedResult.Spread completion = figures(result).waits().toCompletion();
+    Sample.Summary completion = result.rows(JobFigures.FIGURES).get(0).completions();
     if (!lines.isEmpty() && completion != null) {
-      lines.add(
-          "From arrival to departure, a pod takes " + time(completion.meanS()) + " on average.");
+      lines.add("From arrival to finish, a job takes " + time(completion.meanS()) + " on average.");
     }
     return lines;
   }
@@ -146,7 +152,62 @@ public final class QueuedText {
     return lines;
   }
 
-  private static String row(String name, long pods, QueuedResult.Spread wait) {
+  /** Empty where every job is one pod, and there is nothing else to tell. */
+  private static List<String> jobTable(Result result) {
+    JobTimes.Totals all = result.rows(JobFigures.FIGURES).get(0);
+    List<JobTimes.Totals> tenants = result.rows(JobFigures.TENANTS);
+    boolean news =
+        all.started() != figures(result).waits().podsCounted()
+            || all.recorded() > 0
+            || all.preemptions() > 0
+            || tenants.size() > 1;
+    if (!news || all.waits() == null) {
+      return List.of();
+    }
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "",
+                "By job:",
+                text(WAIT_ROW, "", "jobs", "mean", "median", "p95", "p99"),
+                row("wait", all.started(), all.waits())));
+    if (all.completions() != null) {
+      lines.add(row("completion", all.finished(), all.completions()));
+    }
+    if (all.recordedWaits() != null && all.errors() != null) {
+      lines.add(row("real wait", all.recorded(), all.recordedWaits()));
+      lines.add(row("off by", all.recorded(), all.errors()));
+      lines.add(
+          "  The last two rows: the waits that the trace records, and how far each job's simulated wait is from its own.");
+    }
+    if (all.preemptions() > 0) {
+      lines.add(
+          text(
+              "  Jobs are preempted %,d time(s). A wait ends at the first start.",
+              all.preemptions()));
+    }
+    if (tenants.size() > 1) {
+      lines.addAll(
+          List.of(
+              "",
+              "Wait by tenant"
+                  + (tenants.size() > MAX_TENANTS ? ", for those with the most jobs:" : ":")));
+      tenants.stream()
+          .filter(tenant -> tenant.waits() != null)
+          .sorted(Comparator.comparingLong(tenant -> -tenant.started()))
+          .limit(MAX_TENANTS)
+          .forEach(
+              tenant ->
+                  lines.add(
+                      row(
+                          tenant.tenant().isEmpty() ? "(none)" : Console.oneLine(tenant.tenant()),
+                          tenant.started(),
+                          Objects.requireNonNull(tenant.waits()))));
+    }
+    return lines;
+  }
+
+  private static String row(String name, long pods, Sample.Summary wait) {
     return text(
         WAIT_ROW,
         name,

@@ -37,6 +37,11 @@ public record Pod(
     return namespace().isEmpty() ? name : namespace() + "/" + name;
   }
 
+  /** A trace's tenant, or a manifest's namespace; empty if it has none. */
+  public String tenant() {
+    return spec.tenant();
+  }
+
   public Map<String, String> labels() {
     return spec.labels();
   }

@@ -1,16 +1,15 @@
 package org.gpusweep.plugin;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
+import java.util.function.ToIntBiFunction;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
 
 /**
- * Tests that a plugin keeps the contract that the cache rests on. Call it from a unit test, or run
- * {@code gpusweep policies --check}.
+ * Tests that a plugin keeps the contract that the engine relies on. Call it from a unit test, or
+ * run {@code gpusweep policies --check}.
  *
  * <p>It puts thousands of synthetic questions to two instances, in different orders and as equal
  * but separate objects, with the default options and with each option varied. It finds scores that
@@ -23,7 +22,7 @@ public final class PluginCheck {
   public static final class Violation extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private Violation(String message) {
+    Violation(String message) {
       super(message);
     }
   }
@@ -38,43 +37,51 @@ public final class PluginCheck {
    * @throws Violation at the first fault
    */
   public static int verify(PluginFactory factory) {
+    return verify(
+        factory,
+        (subject, options) ->
+            Contracts.repeatable(subject, () -> questions(subject, factory, options)));
+  }
+
+  /**
+   * As for a score. It also finds a rank that is not a number, or that uses what was not declared.
+   */
+  public static int verify(QueueFactory factory) {
+    return verify(factory, (subject, options) -> Contracts.ofQueue(subject, factory, options));
+  }
+
+  /**
+   * As for a score. It also finds a verdict that a name, or a fuller node, changes against the
+   * contract.
+   */
+  public static int verify(FilterFactory factory) {
+    return verify(factory, (subject, options) -> Contracts.ofFilter(subject, factory, options));
+  }
+
+  /** As for a score. It also finds a victim that is not one of the pods. */
+  public static int verify(DeschedulerFactory factory) {
+    return verify(
+        factory, (subject, options) -> Contracts.ofDescheduler(subject, factory, options));
+  }
+
+  private static int verify(Extension factory, ToIntBiFunction<String, Options> check) {
     int checked = 0;
     for (Map<String, String> options : variations(factory.options())) {
-      String subject = factory.name() + (options.isEmpty() ? "" : " with " + options);
-      Questions questions = new Questions();
-      Questions twins = new Questions();
-      if (factory.create(Options.of(options), questions.context()) instanceof ScorePlugin first
-          && factory.create(Options.of(options), twins.context()) instanceof ScorePlugin second) {
-        checked += compare(subject, first, questions.list(), second, twins.list());
-      }
+      checked +=
+          check.applyAsInt(
+              factory.name() + (options.isEmpty() ? "" : " with " + options), Options.of(options));
     }
     return checked;
   }
 
-  private static int compare(
-      String subject,
-      ScorePlugin first,
-      List<Questions.Question> questions,
-      ScorePlugin second,
-      List<Questions.Question> twins) {
-    List<Answer> answers = new ArrayList<>();
-    List<Integer> order = new ArrayList<>();
-    for (Questions.Question question : questions) {
-      order.add(answers.size());
-      answers.add(ask(subject, first, question));
-    }
-    Collections.shuffle(order, new Random(1));
-    for (int i : order) {
-      for (ScorePlugin plugin : List.of(second, first)) {
-        Answer again = ask(subject, plugin, twins.get(i));
-        if (!again.equals(answers.get(i))) {
-          throw new Violation(
-              "%s gave %s and then %s for %s; an answer may depend on the two arguments alone"
-                  .formatted(subject, answers.get(i), again, twins.get(i)));
-        }
-      }
-    }
-    return 3 * answers.size();
+  private static List<Contracts.Asked> questions(
+      String subject, PluginFactory factory, Options options) {
+    Questions questions = new Questions();
+    return factory.create(options, questions.context()) instanceof ScorePlugin plugin
+        ? questions.list().stream()
+            .map(question -> new Contracts.Asked(question, () -> ask(subject, plugin, question)))
+            .toList()
+        : List.of();
   }
 
   private static Answer ask(String subject, ScorePlugin plugin, Questions.Question question) {

@@ -33,7 +33,7 @@ class PluginCheckTest {
           int[] calls = {0};
           return (pod, node) -> calls[0]++ % 100;
         },
-        "may depend on the two arguments alone");
+        "may depend on the arguments alone");
   }
 
   @Test

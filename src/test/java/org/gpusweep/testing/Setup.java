@@ -12,6 +12,7 @@ import org.gpusweep.engine.scenario.Order;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.WhatIf;
+import org.gpusweep.engine.spec.Chosen;
 import org.gpusweep.engine.spec.Entry;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
@@ -21,6 +22,7 @@ import org.gpusweep.engine.spec.Type;
 import org.gpusweep.engine.spec.Values;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Workload;
+import org.gpusweep.plugin.Extension;
 import org.gpusweep.study.job.Keys;
 
 /** Settings for a test, from inputs in memory. It starts from the defaults of a job file. */
@@ -44,6 +46,11 @@ public final class Setup {
     @Override
     public <T> List<Input<T>> inputs(Class<T> kind) {
       throw new UnsupportedOperationException("use Setup.input");
+    }
+
+    @Override
+    public List<Chosen> plugins(Class<? extends Extension> kind, List<String> builtIn) {
+      return List.of(Chosen.of(text));
     }
 
     @Override
@@ -131,7 +138,8 @@ public final class Setup {
   }
 
   public Setup deschedule(Descheduler rule, double ratio) {
-    return set(PhaseKeys.DESCHEDULER, rule).set(PhaseKeys.EVICTION_RATIO, ratio);
+    return set(PhaseKeys.DESCHEDULER, rule == null ? null : Chosen.of(Type.wordOf(rule)))
+        .set(PhaseKeys.EVICTION_RATIO, ratio);
   }
 
   public Settings build() {

@@ -9,7 +9,9 @@ public enum Cause {
   /** It was there only to probe for room. */
   WITHDRAWN(false),
   /** Its node went down, or that of another member of its gang. */
-  FAILED(true);
+  FAILED(true),
+  /** The queue gave its turn to another job. Without checkpoints it keeps all its work. */
+  SUSPENDED(true);
 
   /** Whether the whole job stops, and queues again. */
   final boolean restarts;

@@ -23,7 +23,7 @@ public final class Census {
       startingMilli += (long) sign * task.shape().demandMilli();
     } else if (task.isRunning()) {
       running += sign;
-      endless += task.arrival().durationMs() == Arrival.ENDLESS ? sign : 0;
+      endless += task.ends() ? 0 : sign;
     } else if (task.state == Task.State.READY) {
       idle += sign;
       idleMilli += (long) sign * task.shape().demandMilli();

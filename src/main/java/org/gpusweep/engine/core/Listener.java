@@ -24,6 +24,9 @@ public interface Listener {
   /** The pod has left its node. */
   default void stopped(Task task, Cause cause) {}
 
+  /** The job's pods have all been stopped, and are about to queue again. */
+  default void interrupted(Job job, Cause cause) {}
+
   /** A pod that has no node was deleted. */
   default void missed(Pod pod) {}
 

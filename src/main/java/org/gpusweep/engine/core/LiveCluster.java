@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scheduler.Reasons;
 import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.fragmentation.Fragmentation;
@@ -156,6 +157,10 @@ public final class LiveCluster {
   /** For questions only: change the cluster through this class. {@link #expect} replaces it. */
   public Scheduler scheduler() {
     return scheduler;
+  }
+
+  public Registry registry() {
+    return factory.registry();
   }
 
   public PluginContext context() {

@@ -193,9 +193,9 @@ public final class Run {
     task.underWay = null;
     if (task.isRunning()) {
       task.startMs = clock.nowMs();
-      long durationMs = task.arrival().durationMs();
-      if (durationMs != Arrival.ENDLESS) {
-        long spanMs = pace == null ? durationMs : pace.spanMs(task);
+      if (task.ends()) {
+        long spanMs = spanMs(task);
+        task.endMs = task.startMs + spanMs;
         task.underWay = clock.departAfter(spanMs, () -> stop(task, Cause.FINISHED));
       }
     }
@@ -219,6 +219,7 @@ public final class Run {
     List<Task> stopped = job.tasks().stream().filter(Task::isPlaced).toList();
     job.stopsInVain++;
     stopped.forEach(member -> unbind(member, cause));
+    tell(listener -> listener.interrupted(job, cause));
     job.bound = false;
     for (Task member : job.tasks()) {
       if (member.state == Task.State.QUEUED) {
@@ -228,9 +229,7 @@ public final class Run {
       }
     }
     for (Task member : stopped) {
-      if (job.stopsInVain >= MAX_STOPS_IN_VAIN
-          && !member.isSpare()
-          && member.arrival().durationMs() != Arrival.ENDLESS) {
+      if (job.stopsInVain >= MAX_STOPS_IN_VAIN && member.ends()) {
         giveUp(member, "it was stopped " + MAX_STOPS_IN_VAIN + " times without saving any work");
         retire(member);
       } else {
@@ -282,6 +281,13 @@ public final class Run {
     for (Listener listener : listeners) {
       news.accept(listener);
     }
+  }
+
+  /** The time that a pod still needs once it is ready, or {@link Clock#NEVER}. */
+  public long remainingMs(Task task) {
+    return !task.ends()
+        ? Clock.NEVER
+        : task.isRunning() ? task.endMs - clock.nowMs() : spanMs(task);
   }
 
   /** Names the phase that the next events belong to. */
@@ -353,6 +359,10 @@ public final class Run {
     result.warn(warning);
   }
 
+  private long spanMs(Task task) {
+    return pace == null ? task.arrival().durationMs() : pace.spanMs(task);
+  }
+
   private boolean mayGoOn() {
     return clock.isBusy()
         || (clock.nextMs() != Clock.NEVER
@@ -397,6 +407,7 @@ public final class Run {
     if (task.isRunning() && task.isTimed()) {
       long keptMs = pace == null ? 0 : pace.keptMs(task, cause);
       task.doneMs += keptMs;
+      task.servedMs = task.serviceMs(clock.nowMs());
       task.resumes = true;
       task.job().stopsInVain = keptMs > 0 ? 0 : task.job().stopsInVain;
     }

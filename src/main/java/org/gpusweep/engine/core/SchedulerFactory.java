@@ -11,6 +11,7 @@ import org.gpusweep.engine.scheduler.DeviceRule;
 import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.scheduler.Profile;
 import org.gpusweep.engine.scheduler.Scheduler;
+import org.gpusweep.engine.spec.Chosen;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.fragmentation.TypicalPods;
@@ -19,14 +20,17 @@ import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.plugin.FilterFactory;
 import org.gpusweep.plugin.Options;
 import org.gpusweep.plugin.Plugin;
 import org.gpusweep.plugin.PluginContext;
 import org.gpusweep.plugin.ScorePlugin;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a run's scheduler from its policy, and again whenever the workload's mix changes.
  *
+ * @param filter a user's, or null
  * @param nodes by rank
  * @param everyPod every pod that the run may see, or the one that it is a copy of
  * @param chance the stream for the policy's own random choices
@@ -35,6 +39,7 @@ public record SchedulerFactory(
     Registry registry,
     Engine engine,
     Policy policy,
+    @Nullable Chosen filter,
     TypicalPodSettings typicalPods,
     List<Node> nodes,
     ClusterObjects objects,
@@ -55,8 +60,16 @@ public record SchedulerFactory(
         scores.add(new Profile.Weighted(score.plugin(), build(score, context), score.weight()));
       }
     }
+    List<Profile.Custom> custom = new ArrayList<>();
+    if (filter != null) {
+      FilterFactory factory = registry.extension(FilterFactory.class, filter.name());
+      custom.add(
+          new Profile.Custom(
+              filter.name(), factory.create(Options.of(filter.options())), factory.isFixed()));
+    }
     Profile profile =
-        new Profile(Filters.neededBy(everyPod, context), scores, deviceRule(scores, context));
+        new Profile(
+            Filters.neededBy(everyPod, context), custom, scores, deviceRule(scores, context));
     return new Scheduler(nodes, profile, chance, engine);
   }
 

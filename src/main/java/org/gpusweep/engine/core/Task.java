@@ -32,6 +32,8 @@ public final class Task {
   long boundMs;
   long startMs = -1;
   long doneMs;
+  long servedMs;
+  long endMs;
   boolean resumes;
   @Nullable Placement placement;
   @Nullable Cancellable underWay;
@@ -139,6 +141,16 @@ public final class Task {
   /** The work that it kept when it was last stopped. */
   public long doneMs() {
     return doneMs;
+  }
+
+  /** The time for which it has run up to now, over all its starts. */
+  public long serviceMs(long nowMs) {
+    return servedMs + (isRunning() ? nowMs - startMs : 0);
+  }
+
+  /** Whether it will leave of its own accord. */
+  public boolean ends() {
+    return arrival != null && arrival.durationMs() != Arrival.ENDLESS;
   }
 
   /** Names what must be called off if it is stopped now. It replaces the one before. */

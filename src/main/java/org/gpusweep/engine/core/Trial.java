@@ -37,6 +37,11 @@ public final class Trial implements AutoCloseable {
     undo.push(() -> cluster.power(node, false));
   }
 
+  /** Keeps further pods off a node for as long as this trial, which is never committed, is open. */
+  public void avoid(int node) {
+    undo.push(cluster.scheduler().hide(node));
+  }
+
   /** Keeps what was placed, each of which must then go to {@link Run#bind}. */
   public void commit() {
     undo.clear();

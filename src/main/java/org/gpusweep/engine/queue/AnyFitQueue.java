@@ -79,14 +79,14 @@ final class AnyFitQueue implements Discipline {
   }
 
   @Override
-  public void serve(Predicate<Request> binder) {
+  public void serve(Binder binder) {
     if (!vacancies.isEmpty()) {
       wakeIf(coupled, line -> true);
       wakeIf(gangs, line -> couldUseVacancy(line) && gangRoom.mayHold(line));
     }
     for (Line line = next(); line != null; line = next()) {
       Request request = line.requests.first();
-      if ((!line.gang || gangRoom.mayHold(line)) && binder.test(request)) {
+      if ((!line.gang || gangRoom.mayHold(line)) && binder.bind(request)) {
         line.requests.remove(request);
         wake(line);
         wakeIf(coupled, other -> other.helpedByOthers);

@@ -36,6 +36,7 @@ final class Catalog {
       PodShape shape,
       Pin pin,
       String namespace,
+      String tenant,
       Map<String, String> labels,
       PodRules rules,
       List<Storage.Claim> ownClaims) {}
@@ -78,7 +79,12 @@ final class Catalog {
   Request request(Task task) {
     EquivalenceClass own = classOf(task);
     return new Request(
-        task.order(), List.of(task), own.alone, false, own.feasibility == Feasibility.NEEDS_OTHERS);
+        task.order(),
+        0,
+        List.of(task),
+        own.alone,
+        false,
+        own.feasibility == Feasibility.NEEDS_OTHERS);
   }
 
   /** For the waiting members of one gang. */
@@ -89,10 +95,10 @@ final class Catalog {
     tasks.sort(Comparator.comparing(this::classOf, EquivalenceClass.LARGEST_FIRST));
     GangPlan gang = Objects.requireNonNull(tasks.get(0).job().gang());
     boolean doubtful = ofGangs.get(gang.index()) == Feasibility.NEEDS_OTHERS;
-    return new Request(order, tasks, tasks.stream().map(this::classOf).toList(), true, doubtful);
+    return new Request(order, 0, tasks, tasks.stream().map(this::classOf).toList(), true, doubtful);
   }
 
-  private EquivalenceClass classOf(Task task) {
+  EquivalenceClass classOf(Task task) {
     return classOfPod[task.origin()];
   }
 
@@ -103,10 +109,11 @@ final class Catalog {
                 pod.shape(),
                 pod.pin(),
                 pod.namespace(),
+                pod.tenant(),
                 pod.labels(),
                 pod.spec().rules(),
                 ownClaims(pod))
-            : new ClassKey(pod.shape(), pod.pin(), "", Map.of(), PodRules.NONE, List.of());
+            : new ClassKey(pod.shape(), pod.pin(), "", "", Map.of(), PodRules.NONE, List.of());
     return classes.computeIfAbsent(
         key,
         unused -> {

@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A queue whose head blocks everyone behind it. */
@@ -20,15 +20,26 @@ final class FifoQueue implements Discipline {
 
   private boolean retryDoubtful;
 
+  private final UnaryOperator<Request> ranking;
+
+  /** A request is ranked once, as it is added. */
+  FifoQueue(UnaryOperator<Request> ranking) {
+    this.ranking = ranking;
+  }
+
   @Override
   public void add(Request request) {
-    (request.doubtful() ? doubtful : line).add(request);
+    (request.doubtful() ? doubtful : line).add(ranking.apply(request));
     retryDoubtful |= request.doubtful();
   }
 
   @Override
   public void remove(Request request) {
-    (request.doubtful() ? doubtful : line).remove(request);
+    Set<Request> from = request.doubtful() ? doubtful : line;
+    if (!from.remove(ranking.apply(request))) {
+      // A gang's rank may have moved with the members that it has gained.
+      from.removeIf(other -> other.order() == request.order());
+    }
     changed();
   }
 
@@ -39,7 +50,7 @@ final class FifoQueue implements Discipline {
 
   @Override
   @SuppressWarnings("ReferenceEquality") // The very request that failed.
-  public void serve(Predicate<Request> binder) {
+  public void serve(Binder binder) {
     while (true) {
       Request head = line.isEmpty() ? null : line.first();
       if (retryDoubtful && bindDoubtfulBefore(head, binder)) {
@@ -69,11 +80,11 @@ final class FifoQueue implements Discipline {
     return first;
   }
 
-  private boolean bindDoubtfulBefore(@Nullable Request head, Predicate<Request> binder) {
+  private boolean bindDoubtfulBefore(@Nullable Request head, Binder binder) {
     Set<EquivalenceClass> failed = new HashSet<>();
     Request next = doubtful.isEmpty() ? null : doubtful.first();
     for (;
-        next != null && (head == null || next.order() < head.order());
+        next != null && (head == null || next.compareTo(head) < 0);
         next = doubtful.higher(next)) {
       boolean untried = next.gang() || failed.add(next.classes().get(0));
       if (untried && bind(doubtful, next, binder)) {
@@ -86,9 +97,9 @@ final class FifoQueue implements Discipline {
   /**
    * The request is out of the set while it is tried, since a member left over may take its order.
    */
-  private static boolean bind(Set<Request> from, Request request, Predicate<Request> binder) {
+  private static boolean bind(Set<Request> from, Request request, Binder binder) {
     from.remove(request);
-    boolean bound = binder.test(request);
+    boolean bound = binder.bind(request);
     if (!bound) {
       from.add(request);
     }

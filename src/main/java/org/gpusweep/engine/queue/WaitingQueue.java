@@ -7,39 +7,24 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.gpusweep.engine.core.Job;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Queue;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.core.Trial;
-import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Settings;
-import org.gpusweep.engine.spec.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps pods until a {@link Discipline} lets them be bound. A gang waits as one, from its quorum.
  */
-public final class WaitingQueue implements Queue {
-  /** Who goes next. Both take pods by priority, then by age. */
-  public enum Rule {
-    ANY_FIT,
-    FIFO
-  }
-
-  public static final Key<Rule> RULE =
-      Key.of(
-          "queue",
-          Type.word(Rule.class),
-          Rule.ANY_FIT,
-          "any-fit passes over a pod that does not fit; in fifo it blocks those behind it.");
+final class WaitingQueue implements Queue, Discipline.Binder {
 
   private final Run run;
   private final Catalog catalog;
   private final Discipline discipline;
-  private final Predicate<Request> binder = this::bind;
+
   private final Map<Job, Gathering> gangs = new LinkedHashMap<>();
 
   /** Gangs that have gained a member since the queue was last served. */
@@ -56,10 +41,7 @@ public final class WaitingQueue implements Queue {
   WaitingQueue(Settings settings, Catalog catalog, Run run) {
     this.run = run;
     this.catalog = catalog;
-    discipline =
-        settings.get(RULE) == Rule.FIFO
-            ? new FifoQueue()
-            : new AnyFitQueue(catalog.classes(), run.cluster().scheduler());
+    discipline = Disciplines.of(settings, catalog, run);
   }
 
   @Override
@@ -92,17 +74,13 @@ public final class WaitingQueue implements Queue {
 
   @Override
   public void serve() {
-    if (!grown.isEmpty()) {
-      for (Gathering gang : grown) {
-        if (gang.request != null) {
-          discipline.remove(gang.request);
-        }
-        gang.request = catalog.request(gang.tasks);
-        discipline.add(gang.request);
+    // A discipline that suspends a gang makes it gather again.
+    do {
+      if (!grown.isEmpty()) {
+        requestGangs();
       }
-      grown.clear();
-    }
-    discipline.serve(binder);
+      discipline.serve(this);
+    } while (!grown.isEmpty());
   }
 
   @Override
@@ -127,15 +105,27 @@ public final class WaitingQueue implements Queue {
 
   @Override
   public boolean couldBind() {
-    Set<List<EquivalenceClass>> tried = new HashSet<>();
+    Set<Object> tried = new HashSet<>();
     return discipline.candidates().stream()
         .anyMatch(
             request ->
-                tried.add(request.classes())
+                tried.add(request.kind())
                     && GangBinder.wouldBind(request.quorum(), request.pods(), run.cluster()));
   }
 
-  private boolean bind(Request request) {
+  private void requestGangs() {
+    for (Gathering gang : grown) {
+      if (gang.request != null) {
+        discipline.remove(gang.request);
+      }
+      gang.request = catalog.request(gang.tasks);
+      discipline.add(gang.request);
+    }
+    grown.clear();
+  }
+
+  @Override
+  public boolean bind(Request request) {
     List<Task> tasks = request.tasks();
     if (!request.gang()) {
       return run.place(tasks.get(0));
@@ -148,6 +138,13 @@ public final class WaitingQueue implements Queue {
       }
       trial.commit();
     }
+    bindAt(request, placements);
+    return true;
+  }
+
+  @Override
+  public void bindAt(Request request, @Nullable Placement[] placements) {
+    List<Task> tasks = request.tasks();
     gangs.remove(tasks.get(0).job());
     for (int i = 0; i < placements.length; i++) {
       Placement placement = placements[i];
@@ -157,6 +154,5 @@ public final class WaitingQueue implements Queue {
         run.bind(tasks.get(i), placement);
       }
     }
-    return true;
   }
 }

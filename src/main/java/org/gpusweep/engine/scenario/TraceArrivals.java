@@ -1,13 +1,16 @@
 package org.gpusweep.engine.scenario;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.core.Arrival;
 import org.gpusweep.engine.core.Clock;
 import org.gpusweep.engine.core.GangPlan;
 import org.gpusweep.engine.core.Job;
 import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodTimes;
 import org.jspecify.annotations.Nullable;
@@ -16,27 +19,52 @@ import org.jspecify.annotations.Nullable;
 final class TraceArrivals implements TimedArrivals {
   private final Roster roster;
   private final Durations durations;
+  private final double rate;
+  private final Stretch stretch;
+  private final long traceStartMs;
+
+  /** The origins of the pods that are replayed. */
   private final int[] byTime;
+
+  /** From the start of the trace to that of the run. */
+  private final long skippedMs;
+
   private final @Nullable Job[] gangs;
-  private final long originMs;
+
+  /** When each gang's first member came. */
+  private final long[] jobMs;
+
   private int taken;
 
-  TraceArrivals(Roster roster, Durations durations) {
+  TraceArrivals(Settings settings, Roster roster) {
     this.roster = roster;
-    this.durations = durations;
-    originMs =
-        roster.pods().stream()
-            .mapToLong(pod -> pod.times().creationMs())
-            .filter(created -> created != PodTimes.UNKNOWN)
-            .min()
-            .orElse(PodTimes.UNKNOWN);
+    durations = new Durations(settings);
+    rate = settings.get(Stretch.RATE);
+    traceStartMs = startMs(roster.pods());
+    stretch = Stretch.of(settings, spanMs(roster.pods()));
+    gangs = new Job[roster.gangs().size()];
+    jobMs = new long[gangs.length];
+    roster
+        .gangs()
+        .forEach(
+            gang ->
+                jobMs[gang.index()] =
+                    gang.members().stream().mapToLong(this::recordedMs).min().orElse(0));
     byTime =
         IntStream.range(0, roster.pods().size())
+            .filter(origin -> isWithin(origin, stretch.fromMs(), stretch.untilMs()))
             .boxed()
-            .sorted(Comparator.comparingLong(this::arrivalMs))
+            .sorted(Comparator.comparingLong(this::recordedMs))
             .mapToInt(Integer::intValue)
             .toArray();
-    gangs = new Job[roster.gangs().size()];
+    skippedMs = stretch.fromMs() > 0 && byTime.length > 0 ? recordedMs(byTime[0]) : 0;
+  }
+
+  /** From the first arrival to the last. */
+  static long spanMs(List<Pod> pods) {
+    long lastMs =
+        pods.stream().mapToLong(pod -> pod.times().creationMs()).max().orElse(PodTimes.UNKNOWN);
+    return lastMs == PodTimes.UNKNOWN ? 0 : lastMs - startMs(pods);
   }
 
   @Override
@@ -50,9 +78,20 @@ final class TraceArrivals implements TimedArrivals {
     int origin = byTime[index];
     long durationMs = durations.of(roster.givenMs(origin), run.draws().duration(index));
     Pod pod = roster.pods().get(origin);
+    boolean counted = isWithin(origin, stretch.countedFromMs(), stretch.countedUntilMs());
     run.arrive(
-        new Arrival(pod, origin, index, -1, arrivalMs(origin), durationMs, true),
+        new Arrival(pod, origin, index, -1, arrivalMs(origin), durationMs, counted),
         jobOf(roster.gangOf(origin)));
+  }
+
+  /** From a window's first arrival to its last. */
+  @Override
+  public boolean isMeasured() {
+    return stretch.untilMs() == Clock.NEVER
+        || (taken > 0
+            && taken < byTime.length
+            && recordedMs(byTime[taken - 1]) >= stretch.countedFromMs()
+            && recordedMs(byTime[taken]) < stretch.countedUntilMs());
   }
 
   @Override
@@ -73,7 +112,34 @@ final class TraceArrivals implements TimedArrivals {
 
   @Override
   public long originMs() {
-    return originMs;
+    return traceStartMs == PodTimes.UNKNOWN ? traceStartMs : traceStartMs + skippedMs;
+  }
+
+  @Override
+  public boolean isAsRecorded() {
+    return rate == 1;
+  }
+
+  @Override
+  public OptionalLong windowStartMs() {
+    return stretch.untilMs() == Clock.NEVER
+        ? OptionalLong.empty()
+        : OptionalLong.of(stretch.countedFromMs());
+  }
+
+  private static long startMs(List<Pod> pods) {
+    return pods.stream()
+        .mapToLong(pod -> pod.times().creationMs())
+        .filter(first -> first != PodTimes.UNKNOWN)
+        .min()
+        .orElse(PodTimes.UNKNOWN);
+  }
+
+  /** A gang goes by its first member, so that it is never cut in two. */
+  private boolean isWithin(int origin, long fromMs, long untilMs) {
+    GangPlan gang = roster.gangOf(origin);
+    long timeMs = gang == null ? recordedMs(origin) : jobMs[gang.index()];
+    return timeMs >= fromMs && timeMs < untilMs;
   }
 
   private Job jobOf(@Nullable GangPlan gang) {
@@ -85,11 +151,16 @@ final class TraceArrivals implements TimedArrivals {
   }
 
   private long arrivalMs(int origin) {
+    long ms = recordedMs(origin) - skippedMs;
+    return rate == 1 ? ms : Math.round(ms / rate);
+  }
+
+  private long recordedMs(int origin) {
     long created = roster.pods().get(origin).times().creationMs();
-    long sinceOrigin = created == PodTimes.UNKNOWN ? 0 : created - originMs;
-    if (sinceOrigin < 0 || sinceOrigin > Clock.END_MS) {
+    long sinceStart = created == PodTimes.UNKNOWN ? 0 : created - traceStartMs;
+    if (sinceStart < 0 || sinceStart > Clock.END_MS * Math.min(1, rate)) {
       throw Clock.overflow();
     }
-    return sinceOrigin;
+    return sinceStart;
   }
 }

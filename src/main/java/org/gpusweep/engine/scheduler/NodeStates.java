@@ -7,6 +7,7 @@ import java.util.Map;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.NodeType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every node's state, by rank, and the nodes in order of their last change. Walking from {@link
@@ -15,6 +16,8 @@ import org.gpusweep.model.NodeType;
 final class NodeStates {
   /** A node that is off has nothing, not even a slot for a pod. */
   private static final NodeState OFF = NodeState.empty(new NodeType(0, 0, 0, "", "", 0, Map.of()));
+
+  private static final NodeState HIDDEN = NodeState.empty(OFF.type());
 
   private final NodeState[] states;
   private final int[] typeIndex;
@@ -74,15 +77,33 @@ final class NodeStates {
     return emptyType[node];
   }
 
+  /** Why no pod may go to the node at all, or null. */
   @SuppressWarnings("ReferenceEquality")
-  boolean isOn(int node) {
-    return states[node] != OFF;
+  @Nullable String closure(int node) {
+    return states[node] == OFF
+        ? "node(s) were down"
+        : states[node] == HIDDEN ? "node(s) were reserved for an earlier job" : null;
+  }
+
+  NodeState whenEmpty(int node) {
+    return emptyByType.get(typeIndex[node]);
+  }
+
+  /** Has no pod fit the node, whatever it holds, until the result is run. */
+  Runnable hide(int node) {
+    NodeState real = states[node];
+    replace(node, HIDDEN);
+    return () -> replace(node, real);
   }
 
   void power(int node, boolean on) {
-    set(node, on ? emptyByType.get(typeIndex[node]) : OFF);
+    replace(node, on ? whenEmpty(node) : OFF);
+  }
+
+  private void replace(int node, NodeState state) {
+    set(node, state);
     freedAt[node] = clock;
-    emptyType[node] = on ? typeIndex[node] : -1;
+    emptyType[node] = closure(node) == null ? emptyType[node] : -1;
   }
 
   void set(int node, NodeState state) {

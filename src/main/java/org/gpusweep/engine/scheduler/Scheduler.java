@@ -37,7 +37,8 @@ public final class Scheduler {
     states = new NodeStates(nodes);
     List<Filter> filters = new ArrayList<>(profile.filters());
     filters.add(0, new PinFilter(nodes, states));
-    this.profile = new Profile(List.copyOf(filters), profile.scores(), profile.device());
+    profile.custom().forEach(custom -> filters.add(new UsersFilter(custom, nodes, states)));
+    this.profile = new Profile(List.copyOf(filters), List.of(), profile.scores(), profile.device());
     awards = new Awards(states, random);
     selector =
         engine.cacheBytes() == 0
@@ -145,8 +146,15 @@ public final class Scheduler {
     states.power(node, on);
   }
 
-  boolean isOn(int node) {
-    return states.isOn(node);
+  /**
+   * Has no pod fit the node until the result is run. None may be put on it or taken off meanwhile.
+   */
+  public Runnable hide(int node) {
+    return states.hide(node);
+  }
+
+  @Nullable String closure(int node) {
+    return states.closure(node);
   }
 
   /** Undoes a {@link #bind}. */

@@ -90,9 +90,10 @@ final class Verdicts {
       reasons.add(refusal.reason());
       return refusal.plugin();
     }
-    if (!scheduler.isOn(node)) {
-      reasons.add("node(s) were down");
-      return "NodeDown";
+    String closure = scheduler.closure(node);
+    if (closure != null) {
+      reasons.add(closure);
+      return "NodeClosed";
     }
     for (int i = 0; i < early; i++) {
       if (rejects(steps.get(i), node, reasons)) {

@@ -5,6 +5,7 @@ import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.features.agent.NodeAgent;
 import org.gpusweep.engine.features.curves.Curves;
 import org.gpusweep.engine.features.failures.NodeFailures;
+import org.gpusweep.engine.features.jobs.JobFigures;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Placements;
@@ -12,7 +13,8 @@ import org.gpusweep.engine.features.pools.RunnerPools;
 import org.gpusweep.engine.features.startup.StartupStages;
 import org.gpusweep.engine.features.waits.WaitFigures;
 import org.gpusweep.engine.features.work.Checkpoints;
-import org.gpusweep.engine.queue.WaitingQueue;
+import org.gpusweep.engine.queue.Disciplines;
+import org.gpusweep.engine.rules.filters.Filters;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.TimedArrivals;
 import org.gpusweep.engine.scenario.WhatIf;
@@ -27,18 +29,20 @@ public final class Features {
   private static final List<Feature> ALL =
       List.of(
           Feature.ofKeys(Need.NOTHING, ScenarioKeys.KEYS),
+          Feature.ofKeys(Need.NOTHING, List.of(Filters.USERS)),
           new Curves(),
           new Totals(),
           new Placements(),
           new Phases(),
           Feature.ofKeys(Need.NOTHING, WhatIf.KEYS),
-          Feature.ofKeys(ScenarioKeys.CLOCK, List.of(WaitingQueue.RULE)),
+          Feature.ofKeys(ScenarioKeys.CLOCK, Disciplines.KEYS),
           Feature.ofKeys(ScenarioKeys.CLOCK, TimedArrivals.KEYS),
           new WaitFigures(),
           new RunnerPools(),
           new StartupStages(),
           new NodeAgent(),
           new Checkpoints(),
+          new JobFigures(),
           new NodeFailures());
 
   private Features() {}
@@ -70,7 +74,7 @@ public final class Features {
   }
 
   public static List<Objective> objectives() {
-    return ALL.stream().flatMap(feature -> feature.objectives().stream()).toList();
+    return ALL.stream().flatMap(feature -> feature.objectives().stream()).distinct().toList();
   }
 
   /** What runs with these settings are ranked by. */

@@ -13,6 +13,7 @@ import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.SchedulerFactory;
 import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.queue.FirstPass;
+import org.gpusweep.engine.rules.filters.Filters;
 import org.gpusweep.engine.rules.scores.PolicyCheck;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.Population;
@@ -105,6 +106,7 @@ public final class Simulator {
             registry,
             engine,
             settings.policy(),
+            settings.find(Filters.USERS),
             ScenarioKeys.typicalPods(settings),
             scenario.nodes(),
             objects,

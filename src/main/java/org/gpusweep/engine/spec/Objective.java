@@ -37,6 +37,21 @@ public record Objective(
     }
   }
 
+  /**
+   * For runs in which jobs are stopped. A wait ends at the first start, so it misses what that
+   * costs.
+   */
+  public static Objective byCompletion(Need need) {
+    return new Objective(
+        Figure.JOB_COMPLETION,
+        Unit.SECONDS,
+        "Mean completion time of a job",
+        "mean completion time of a job",
+        "a job takes %s s from arrival to finish on average",
+        List.of(Figure.JOB_WAIT, Figure.PREEMPTIONS, Figure.LOST, Figure.UNPLACED),
+        need);
+  }
+
   public String column() {
     return figure.column();
   }

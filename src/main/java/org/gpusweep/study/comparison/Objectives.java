@@ -5,8 +5,11 @@ import java.util.stream.Stream;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.InputException;
+import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Row;
+import org.jspecify.annotations.Nullable;
 
 /** What rankings make of the objectives that the engine's features declare. */
 final class Objectives {
@@ -31,6 +34,22 @@ final class Objectives {
       }
     }
     throw new InputException("the runs are ranked by " + column + ", which needs a later gpusweep");
+  }
+
+  /**
+   * The one time by which all of a folder's queued runs are ranked, so that they compare: the last
+   * that any of them asks for, which misses the least. Null if there are none.
+   */
+  static @Nullable Objective forTimes(ResultFolder folder) {
+    int[] last = {-1};
+    folder.scan(
+        Table.RUNS,
+        List.of("replay", "objective"),
+        row -> {
+          Objective own = of(row);
+          last[0] = own.isTime() ? Math.max(last[0], ALL.indexOf(own)) : last[0];
+        });
+    return last[0] < 0 ? null : ALL.get(last[0]);
   }
 
   /**

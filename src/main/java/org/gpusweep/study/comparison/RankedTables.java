@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class RankedTables {
   private static final String MORE = " The comparisons table has them all.";
 
-  private static final Set<Figure> DULL_AT_ZERO = Set.of(Figure.UNPLACED, Figure.ALLOCATED_MEAN);
+  private static final Set<Figure> DULL_AT_ZERO =
+      Set.of(Figure.UNPLACED, Figure.ALLOCATED_MEAN, Figure.PREEMPTIONS, Figure.LOST);
 
   private final Standings standings;
   private final String plusMinus;

@@ -42,15 +42,17 @@ public final class Standings {
   private final List<Integer> axes;
   private final List<String> policies;
   private final String baseline;
+  private final @Nullable Objective byTime;
 
   private Standings(ResultFolder folder, @Nullable String wanted) {
     columns = ComparisonsTable.settingKeys(folder).stream().map(Manifest.Key::name).toList();
+    byTime = Objectives.forTimes(folder);
     Map<Object, Object> known = new HashMap<>();
     UnaryOperator<Object> shared = value -> known.computeIfAbsent(value, first -> first);
     Set<String> present = new TreeSet<>();
     Set<String> succeeded = new TreeSet<>();
     List<String> asked = new ArrayList<>(settingColumns());
-    asked.addAll(List.of("policy", Manifest.SEED, "status"));
+    asked.addAll(List.of("policy", Manifest.SEED, "status", SeedFigures.WINDOW));
     Objectives.ALL.stream()
         .flatMap(objective -> Objectives.columns(objective).stream())
         .distinct()
@@ -141,7 +143,8 @@ public final class Standings {
       Object value = row.get(columns.get(i));
       values[i] = value == null ? null : shared.apply(value);
     }
-    return new Setting(Arrays.asList(values), Objectives.of(row));
+    Objective own = Objectives.of(row);
+    return new Setting(Arrays.asList(values), own.isTime() && byTime != null ? byTime : own);
   }
 
   /** The names of a setting's values. */

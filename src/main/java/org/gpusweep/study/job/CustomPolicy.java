@@ -135,7 +135,7 @@ final class CustomPolicy {
     return PolicyCheck.option(factory, name);
   }
 
-  private static Type<?> typeOf(Option option) {
+  static Type<?> typeOf(Option option) {
     if (option instanceof Option.Numeric numeric) {
       return Type.number(numeric.min(), numeric.max());
     }

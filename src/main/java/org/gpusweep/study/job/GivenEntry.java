@@ -3,11 +3,13 @@ package org.gpusweep.study.job;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.engine.features.phases.App;
+import org.gpusweep.engine.spec.Chosen;
 import org.gpusweep.engine.spec.Entry;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Type;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.model.Suggestions;
+import org.gpusweep.plugin.Extension;
 
 /** Part of a job, with what is needed to load the files that it names. */
 record GivenEntry(Given given, Inputs inputs) implements Entry {
@@ -41,6 +43,11 @@ record GivenEntry(Given given, Inputs inputs) implements Entry {
     return given.sources().stream()
         .map(source -> inputs.add(new InputFile(source, ""), kind))
         .toList();
+  }
+
+  @Override
+  public List<Chosen> plugins(Class<? extends Extension> kind, List<String> builtIn) {
+    return PluginChoice.read(given, inputs, kind, builtIn);
   }
 
   /** From {@code {name, path, chart}}, as simon writes it. A chart's release has the app's name. */

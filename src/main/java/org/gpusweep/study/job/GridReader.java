@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.TimedArrivals;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.engine.spec.Input;
@@ -56,7 +57,7 @@ final class GridReader {
     List<Grid.Definition> definitions = new ArrayList<>(inputs.load());
     axes.forEach(this::checkDistinct);
     definitions.addAll(policyDefinitions());
-    checkSettings(keep);
+    checkSettings(keep, seeds.count());
     return new Grid(axes, seeds, keep, definitions, inputs.warnings());
   }
 
@@ -140,7 +141,7 @@ final class GridReader {
   }
 
   /** Each policy has been checked on its own, so one of them stands for all here. */
-  private void checkSettings(List<String> keep) {
+  private void checkSettings(List<String> keep, int seeds) {
     List<Axis> others = axes.stream().filter(axis -> !axis.name().equals("policy")).toList();
     List<Key<?>> keys = others.stream().flatMap(axis -> axis.keys().stream()).toList();
     Simulator simulator = new Simulator(inputs.registry());
@@ -158,6 +159,13 @@ final class GridReader {
       try {
         checkPods(values, settings);
         simulator.check(settings);
+        TimedArrivals.windows(settings).stream()
+            .filter(windows -> windows < seeds)
+            .forEach(
+                windows ->
+                    inputs.warn(
+                        "window: the trace has only %s such stretch(es), so seeds repeat them, and each counts once in a comparison"
+                            .formatted(windows)));
         missingModels.check(values.get(CoreKeys.CLUSTER).name(), settings);
       } catch (InputException e) {
         List<Key<?>> swept =

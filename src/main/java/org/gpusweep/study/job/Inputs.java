@@ -17,6 +17,7 @@ final class Inputs {
   private final Map<String, InputFile> files;
   private final Map<Key<?>, Map<String, Pending<?>>> pending;
   private final List<String> warnings;
+  private final List<Grid.Definition> plugins;
 
   private record Pending<T>(Input<T> input, InputFile file, Class<T> kind) {
     void load(Pending<?> cluster) {
@@ -31,7 +32,13 @@ final class Inputs {
   }
 
   Inputs(Registry registry) {
-    this(registry, CoreKeys.CLUSTER, new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+    this(
+        registry,
+        CoreKeys.CLUSTER,
+        new HashMap<>(),
+        new LinkedHashMap<>(),
+        new ArrayList<>(),
+        new ArrayList<>());
   }
 
   private Inputs(
@@ -39,21 +46,28 @@ final class Inputs {
       Key<?> key,
       Map<String, InputFile> files,
       Map<Key<?>, Map<String, Pending<?>>> pending,
-      List<String> warnings) {
+      List<String> warnings,
+      List<Grid.Definition> plugins) {
     this.registry = registry;
     this.key = key;
     this.files = files;
     this.pending = pending;
     this.warnings = warnings;
+    this.plugins = plugins;
   }
 
   /** A view through which files are added for this setting. */
   Inputs of(Key<?> setting) {
-    return new Inputs(registry, setting, files, pending, warnings);
+    return new Inputs(registry, setting, files, pending, warnings, plugins);
   }
 
   Registry registry() {
     return registry;
+  }
+
+  /** Notes what code a value of this setting stands for. */
+  void define(String value, String digest) {
+    plugins.add(new Grid.Definition(key.column(), value, digest));
   }
 
   void warn(String warning) {
@@ -80,7 +94,7 @@ final class Inputs {
 
   /** Reads, digests and names every input. */
   List<Grid.Definition> load() {
-    List<Grid.Definition> definitions = new ArrayList<>();
+    List<Grid.Definition> definitions = new ArrayList<>(plugins);
     List<Pending<?>> clusters =
         List.copyOf(pending.getOrDefault(CoreKeys.CLUSTER, Map.of()).values());
     clusters.forEach(cluster -> cluster.load(cluster));

@@ -9,14 +9,14 @@ import java.security.CodeSource;
 import java.util.zip.ZipFile;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.model.InputException;
-import org.gpusweep.plugin.PluginFactory;
+import org.gpusweep.plugin.Extension;
 
 /** Tells one version of a user's plugin from the next, so that their results are not pooled. */
 final class PluginDigest {
   private PluginDigest() {}
 
   /** Of the files in its jar, whatever their times; empty unless it is in a jar of its own. */
-  static String of(PluginFactory plugin) {
+  static String of(Extension plugin) {
     CodeSource theirs = plugin.getClass().getProtectionDomain().getCodeSource();
     if (theirs == null
         || theirs.equals(PluginDigest.class.getProtectionDomain().getCodeSource())

@@ -29,6 +29,7 @@ class TrialTest {
                   Registry.builtIn(),
                   Engine.CACHED,
                   Policy.of("fgd"),
+                  null,
                   TypicalPodSettings.DEFAULT,
                   nodes,
                   ClusterObjects.NONE,

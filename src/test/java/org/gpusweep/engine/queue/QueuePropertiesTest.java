@@ -43,7 +43,7 @@ import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class QueuePropertiesTest {
 
@@ -51,9 +51,8 @@ class QueuePropertiesTest {
   private static final double T_99 = 3.25;
 
   @ParameterizedTest
-  @CsvSource({"1, 0.5, ANY_FIT", "4, 0.7, FIFO", "8, 0.8, ANY_FIT", "16, 0.9, ANY_FIT"})
-  void oneGpuPodsWithExponentialDurationsWaitAsErlangCSays(
-      int gpus, double load, WaitingQueue.Rule rule) {
+  @CsvSource({"1, 0.5, any-fit", "4, 0.7, fifo", "8, 0.8, any-fit", "16, 0.9, any-fit"})
+  void oneGpuPodsWithExponentialDurationsWaitAsErlangCSays(int gpus, double load, String rule) {
     String queue = rule(rule) + stream(60_000, "exponential(600s)");
     SummaryStatistics waits = new SummaryStatistics();
     for (long seed = 1; seed <= 10; seed++) {
@@ -188,8 +187,8 @@ class QueuePropertiesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void theQueueBindsAsAFullScanDoes(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void theQueueBindsAsAFullScanDoes(String rule) {
     for (long seed = 0; seed < 60; seed++) {
       Random random = new Random(seed);
       // Not random: the full scan's many failed tries would use up its choices.

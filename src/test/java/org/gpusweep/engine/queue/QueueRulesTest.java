@@ -27,13 +27,13 @@ import org.gpusweep.model.Selector;
 import org.gpusweep.model.Spread;
 import org.gpusweep.model.Startup;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queues whose pods have rules that look at other pods. */
 class QueueRulesTest {
   @ParameterizedTest
-  @EnumSource
-  void aPodWaitsForItsPartnerWithoutBlockingIt(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void aPodWaitsForItsPartnerWithoutBlockingIt(String rule) {
     PodRules nearDb = PodRules.builder().affinity(List.of(term("db", NodeTraits.ZONE))).build();
     Result result =
         run(
@@ -45,8 +45,8 @@ class QueueRulesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void theQueueBindsAsAFullScanDoes(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void theQueueBindsAsAFullScanDoes(String rule) {
     for (long seed = 0; seed < 60; seed++) {
       Random random = new Random(seed * 7919);
       List<UnaryOperator<Pod>> kinds = new ArrayList<>();

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.gpusweep.cli.QueuedText;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.Sample;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.waits.QueuedResult;
@@ -46,7 +47,7 @@ import org.gpusweep.model.Startup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class QueueTest {
   @Test
@@ -57,8 +58,8 @@ class QueueTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void higherPriorityGoesFirstAndThenTheOlderPod(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void higherPriorityGoesFirstAndThenTheOlderPod(String rule) {
     Pod urgent = with(pod("urgent", 1, 3, 10), spec -> spec.withPriority(5));
     Pod meek = with(pod("meek", 1, 1, 10), spec -> spec.withPriority(Integer.MIN_VALUE));
     Result result =
@@ -87,8 +88,8 @@ class QueueTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void whatCouldNeverFitIsReportedAtOnceAndBlocksNobody(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void whatCouldNeverFitIsReportedAtOnceAndBlocksNobody(String rule) {
     Result result =
         run(
             nodes(2, 2),
@@ -121,8 +122,8 @@ class QueueTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void membersBeyondMinMemberFollowOneByOne(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void membersBeyondMinMemberFollowOneByOne(String rule) {
     Pod[] pods = new Pod[5];
     Arrays.setAll(pods, i -> inGang(pod("g" + i, 1, 0, 10 + i), "g", 2));
     assertThat(waits(run(nodes(3), rule(rule), pods))).containsExactly(0, 0, 0, 10, 11);
@@ -178,7 +179,7 @@ class QueueTest {
         run(nodes(2), queue, pod("a", 2, 500, 30), pod("b", 1, 500, 50), pod("c", 0, 520, 10));
     QueuedResult result = queued(whole);
     assertThat(result.waits().toReady())
-        .isEqualTo(new QueuedResult.Spread(70_000.0 / 3 / 1000, 10, 46, 49.2));
+        .isEqualTo(new Sample.Summary(70_000.0 / 3 / 1000, 10, 46, 49.2));
     assertThat(result.waits().toCompletion().medianS()).isEqualTo(40);
     assertThat(whole.rows(WaitTables.SIZES))
         .extracting(QueuedResult.Size::name)

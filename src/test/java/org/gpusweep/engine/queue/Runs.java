@@ -14,7 +14,6 @@ import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.simulation.Simulator;
-import org.gpusweep.engine.spec.Type;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Node;
@@ -76,8 +75,8 @@ public final class Runs {
                 startup));
   }
 
-  public static String rule(WaitingQueue.Rule rule) {
-    return "queue=" + Type.wordOf(rule) + ";";
+  public static String rule(String rule) {
+    return "queue=" + rule + ";";
   }
 
   public static String stage(Stage stage, String time, Object slots) {

@@ -27,7 +27,7 @@ class ReasonsTest {
   private static Scheduler scheduler(List<NodeType> types) {
     List<Node> nodes = new ArrayList<>();
     types.forEach(type -> nodes.add(Node.of("n" + nodes.size(), type)));
-    Profile profile = new Profile(List.of(), List.of(), DeviceRule.best());
+    Profile profile = new Profile(List.of(), List.of(), List.of(), DeviceRule.best());
     return new Scheduler(nodes, profile, new Random(1), Engine.PLAIN);
   }
 

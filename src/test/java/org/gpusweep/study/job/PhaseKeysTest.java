@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import org.gpusweep.engine.features.phases.App;
-import org.gpusweep.engine.features.phases.Descheduler;
 import org.gpusweep.engine.features.phases.PhaseKeys;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Chosen;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
@@ -46,7 +46,7 @@ class PhaseKeysTest {
     Settings last = grid.run(31).settings();
     assertThat(last.get(PhaseKeys.CLONE_RATIO)).isEqualTo(2);
     assertThat(last.contents(PhaseKeys.NEW_WORKLOAD).pods()).hasSize(4);
-    assertThat(last.get(PhaseKeys.DESCHEDULER)).isEqualTo(Descheduler.COS_SIM);
+    assertThat(last.get(PhaseKeys.DESCHEDULER)).isEqualTo(Chosen.of("cos-sim"));
     assertThat(last.get(PhaseKeys.EVICTION_RATIO)).isEqualTo(0.3);
     assertThat(last.get(PhaseKeys.APPS)).extracting(Input::name).containsExactly("web", "nightly");
     assertThat(last.get(PhaseKeys.APPS_ORDER)).isEqualTo(App.Order.GREEDY);

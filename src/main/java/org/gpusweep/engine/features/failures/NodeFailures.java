@@ -9,7 +9,6 @@ import org.gpusweep.engine.queue.Replay;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.spec.Column;
-import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
@@ -46,20 +45,6 @@ public final class NodeFailures implements Feature {
               Column.<Downtime>number("nodes_down_mean_pct", Downtime::nodesDownPct).inSummary(),
               whole("pods_stopped", Downtime::podsStopped)));
 
-  /** A wait ends when a pod first starts, so it shows little of what failures cost. */
-  private static final Objective COMPLETION =
-      new Objective(
-          new Figure("completion_mean_s", "mean completion s", 1),
-          Objective.Unit.SECONDS,
-          "Mean completion time",
-          "mean completion time",
-          "the mean completion time is %s s",
-          List.of(
-              new Figure("lost_gpu_hours", "lost GPU-hours", 1),
-              new Figure("wait_mean_s", "mean wait s", 1),
-              Figure.UNPLACED),
-          ON);
-
   /** Over the measured time. */
   public record Downtime(long failures, double nodesDownPct, long podsStopped) {}
 
@@ -80,7 +65,7 @@ public final class NodeFailures implements Feature {
 
   @Override
   public List<Objective> objectives() {
-    return List.of(COMPLETION);
+    return List.of(Objective.byCompletion(ON));
   }
 
   @Override

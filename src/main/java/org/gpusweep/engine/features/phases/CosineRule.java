@@ -1,13 +1,12 @@
 package org.gpusweep.engine.features.phases;
 
 import java.util.List;
-import org.gpusweep.engine.core.Placement;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
-import org.jspecify.annotations.Nullable;
+import org.gpusweep.plugin.EvictionRule;
 
 /** Where CPU has run out beside idle GPU, evicts the pod that least resembles what is free. */
-final class CosineRule implements VictimRule {
+final class CosineRule implements EvictionRule {
   private static final long SCARCE_CPU_MILLI = 2000;
   private static final int ROOMY_DEVICE_MILLI = 500;
 
@@ -19,14 +18,13 @@ final class CosineRule implements VictimRule {
   }
 
   @Override
-  public @Nullable Placement victim(NodeState node, List<Placement> pods) {
-    Placement victim = null;
+  public int victim(NodeState node, List<Candidate> pods) {
+    int victim = -1;
     double lowest = 1;
-    for (Placement placement : pods) {
-      PodShape pod = placement.pod().shape();
-      double cosine = cosine(pod, node.without(pod, placement.devices()));
+    for (int i = 0; i < pods.size(); i++) {
+      double cosine = cosine(pods.get(i).pod().shape(), pods.get(i).without());
       if (cosine < lowest) {
-        victim = placement;
+        victim = i;
         lowest = cosine;
       }
     }

@@ -9,7 +9,9 @@ import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
+import org.gpusweep.plugin.EvictionRule;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the nodes, the most urgent first, and evicts the pod that a rule picks on each. */
@@ -18,13 +20,13 @@ final class Evictions {
       Comparator.comparingDouble(Turn::urgency).reversed().thenComparingInt(Turn::node);
 
   private final LiveCluster cluster;
-  private final VictimRule rule;
+  private final EvictionRule rule;
   private final Budgets budgets;
   private final PriorityQueue<Turn> turns = new PriorityQueue<>(MOST_URGENT_FIRST);
 
   private record Turn(int node, double urgency) {}
 
-  private Evictions(LiveCluster cluster, VictimRule rule, Budgets budgets) {
+  private Evictions(LiveCluster cluster, EvictionRule rule, Budgets budgets) {
     this.cluster = cluster;
     this.rule = rule;
     this.budgets = budgets;
@@ -37,11 +39,7 @@ final class Evictions {
   /** The places that the victims had, in the order of eviction. */
   static List<Placement> run(Settings settings, Budgets budgets, Run run) {
     LiveCluster cluster = run.cluster();
-    Descheduler policy = settings.get(PhaseKeys.DESCHEDULER);
-    VictimRule rule =
-        policy == Descheduler.COS_SIM
-            ? new CosineRule()
-            : new FragmentationRule(cluster.fragmentation());
+    EvictionRule rule = Descheduler.ruleOf(settings.get(PhaseKeys.DESCHEDULER), cluster);
     Evictions evictions = new Evictions(cluster, rule, budgets);
     double most = Math.ceil(settings.get(PhaseKeys.EVICTION_RATIO) * cluster.placements().size());
     List<Placement> victims = new ArrayList<>();
@@ -51,7 +49,7 @@ final class Evictions {
       if (victim != null) {
         run.stop(victim.task(), Cause.EVICTED);
         victims.add(victim);
-        if (policy == Descheduler.FRAG_MULTI_POD) {
+        if (rule.revisits()) {
           evictions.offerTurn(node);
         }
       }
@@ -72,11 +70,20 @@ final class Evictions {
     pods.removeIf(
         placement -> !placement.pod().isMovable() || !budgets.allowEvicting(placement.pod()));
     pods.sort(Comparator.comparing(Placement::pod, Pod.BY_NAME));
-    Placement victim = rule.victim(cluster.state(node), pods);
-    if (victim != null) {
-
-      budgets.evicted(victim.pod());
+    NodeState state = cluster.state(node);
+    int victim =
+        rule.victim(
+            state,
+            pods.stream()
+                .map(
+                    each ->
+                        new EvictionRule.Candidate(
+                            each.pod(), state.without(each.pod().shape(), each.devices())))
+                .toList());
+    if (victim < 0) {
+      return null;
     }
-    return victim;
+    budgets.evicted(pods.get(victim).pod());
+    return pods.get(victim);
   }
 }

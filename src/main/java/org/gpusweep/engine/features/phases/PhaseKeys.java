@@ -1,12 +1,15 @@
 package org.gpusweep.engine.features.phases;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Chosen;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Type;
 import org.gpusweep.model.Workload;
+import org.gpusweep.plugin.DeschedulerFactory;
 
 /** The settings of the phases after the first pass. */
 public final class PhaseKeys {
@@ -22,11 +25,12 @@ public final class PhaseKeys {
           "new_workload",
           Type.input(Workload.class),
           "Pods that stand for the demand to come after the first pass. They are not placed.");
-  public static final Key<Descheduler> DESCHEDULER =
+  public static final Key<Chosen> DESCHEDULER =
       Key.optional(
           "deschedule.policy",
-          Type.word(Descheduler.class),
-          "How to choose pods to evict and place again: cos-sim, frag-one-pod or frag-multi-pod.");
+          Chosen.type(
+              DeschedulerFactory.class, Stream.of(Descheduler.values()).map(Type::wordOf).toList()),
+          "How to choose pods to evict and place again: cos-sim, frag-one-pod, frag-multi-pod or your own.");
   public static final Key<Double> EVICTION_RATIO =
       Key.of("deschedule.ratio", Type.number(0, 1), 0.1, "The share of pods that may be evicted.")
           .needsAnyOf(DESCHEDULER);

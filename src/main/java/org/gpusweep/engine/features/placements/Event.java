@@ -7,11 +7,13 @@ import org.gpusweep.model.Pod;
  * One thing that happened to a pod, with the cluster's totals after it.
  *
  * @param seq its place in the run, from 0
+ * @param timeMs from the start of the run; -1 without a clock
  * @param node the node's name; empty if the pod has none
  * @param reason why an arriving pod was not placed; otherwise empty
  */
 public record Event(
     int seq,
+    long timeMs,
     String phase,
     Kind kind,
     Pod pod,
@@ -27,6 +29,7 @@ public record Event(
     ARRIVE,
     LEAVE,
     EVICT,
-    FAIL
+    FAIL,
+    PREEMPT
   }
 }

@@ -13,6 +13,7 @@ import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.engine.spec.Type;
@@ -34,7 +35,8 @@ public final class Placements implements Feature {
                   text("gpus", row -> Placement.text(row.devices())),
                   whole("allocated_milli", Event::allocatedMilli),
                   number("fragmented_milli", Event::fragmentedMilli),
-                  text("reason", Event::reason)))
+                  text("reason", Event::reason),
+                  number("time_s", row -> row.timeMs() < 0 ? Double.NaN : row.timeMs() / 1000.0)))
           .onlyIfKept();
 
   @Override
@@ -47,11 +49,11 @@ public final class Placements implements Feature {
     if (run.result().keeps(TABLE)) {
       List<Event> events = new ArrayList<>();
       run.result().put(TABLE, events);
-      run.listen(new Recorder(run, events));
+      run.listen(new Recorder(run, events, ScenarioKeys.CLOCK.isMet(settings)));
     }
   }
 
-  private record Recorder(Run run, List<Event> events) implements Listener {
+  private record Recorder(Run run, List<Event> events, boolean timed) implements Listener {
     @Override
     public void seated(Task task) {
       add(Event.Kind.RESIDENT, task.pod(), task.placement(), "");
@@ -75,6 +77,7 @@ public final class Placements implements Feature {
         case FINISHED -> add(Event.Kind.LEAVE, from.pod(), null, "");
         case EVICTED -> add(Event.Kind.EVICT, from.pod(), from, "");
         case FAILED -> add(Event.Kind.FAIL, from.pod(), from, "");
+        case SUSPENDED -> add(Event.Kind.PREEMPT, from.pod(), from, "");
         case WITHDRAWN -> {}
       }
     }
@@ -89,6 +92,7 @@ public final class Placements implements Feature {
       events.add(
           new Event(
               events.size(),
+              timed ? run.clock().nowMs() : -1,
               run.phase(),
               kind,
               pod,

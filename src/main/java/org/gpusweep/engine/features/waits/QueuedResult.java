@@ -2,6 +2,7 @@ package org.gpusweep.engine.features.waits;
 
 import java.util.Map;
 import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.Sample;
 import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 public record QueuedResult(
     Waits waits, Map<Stage, Double> stageMeanS, double makespanS, Interval means) {
 
-  /** Seconds. Percentiles are interpolated between the two nearest values. */
-  public record Spread(double meanS, double medianS, double p95S, double p99S) {}
-
   /**
    * The times of some pods.
    *
@@ -28,8 +26,8 @@ public record QueuedResult(
   public record Waits(
       long podsCounted,
       long podsUnplaced,
-      @Nullable Spread toReady,
-      @Nullable Spread toCompletion) {}
+      Sample.@Nullable Summary toReady,
+      Sample.@Nullable Summary toCompletion) {}
 
   /** The times of CPU pods, of share pods, or of whole pods with one number of GPUs. */
   public record Size(String name, int gpuCount, Waits waits) {
@@ -65,7 +63,7 @@ public record QueuedResult(
 
   /** The share of all waiting that fell in the stage; null if no pod started. */
   public @Nullable Double stagePct(Stage stage) {
-    Spread wait = waits.toReady();
+    Sample.Summary wait = waits.toReady();
     if (wait == null) {
       return null;
     }

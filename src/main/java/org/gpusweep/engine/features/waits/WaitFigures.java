@@ -7,6 +7,7 @@ import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.queue.Replay;
 import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
@@ -23,6 +24,9 @@ public final class WaitFigures implements Feature {
           "timeline_interval",
           Type.millis(1),
           "The step of the timeline. Without it, about 200 rows.");
+
+  private static final Table<Long> WINDOW =
+      Table.inRuns(List.of(Column.number("window_start_s", ms -> ms / 1000.0)));
 
   private static final Objective WAIT =
       new Objective(
@@ -51,7 +55,8 @@ public final class WaitFigures implements Feature {
 
   @Override
   public List<Table<?>> tables() {
-    return List.of(WaitTables.FIGURES, WaitTables.SIZES, WaitTables.TIMELINE, WaitTables.STAGES);
+    return List.of(
+        WaitTables.FIGURES, WINDOW, WaitTables.SIZES, WaitTables.TIMELINE, WaitTables.STAGES);
   }
 
   @Override
@@ -82,6 +87,17 @@ public final class WaitFigures implements Feature {
                       waits.stageMeanS(),
                       run.clock().nowMs() / 1000.0,
                       gauges.means())));
+          replay
+              .arrivals()
+              .windowStartMs()
+              .ifPresent(
+                  startMs -> {
+                    result.put(WINDOW, List.of(startMs));
+                    if (waits.bySize().isEmpty()) {
+                      run.warn(
+                          "window: no job arrives in one of the stretches, so its run has no figures");
+                    }
+                  });
           result.put(WaitTables.SIZES, waits.bySize());
           result.put(WaitTables.TIMELINE, gauges.timeline());
           result.put(WaitTables.STAGES, waits.stages());

@@ -1,7 +1,6 @@
 package org.gpusweep.engine.features.waits;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
@@ -15,8 +14,8 @@ import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Stage;
 import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.features.Sample;
 import org.gpusweep.model.PodShape;
-import org.jspecify.annotations.Nullable;
 
 /** Collects the times of the pods that count, and on request every pod's stages. */
 final class WaitStatistics implements Listener {
@@ -30,24 +29,12 @@ final class WaitStatistics implements Listener {
 
   private static final class SizeClass {
     final PodShape example;
-    final Times toReady = new Times();
-    final Times toCompletion = new Times();
+    final Sample toReady = new Sample();
+    final Sample toCompletion = new Sample();
     long unplaced;
 
     SizeClass(PodShape example) {
       this.example = example;
-    }
-  }
-
-  private static final class Times {
-    long[] ms = new long[16];
-    int size;
-
-    void add(long value) {
-      if (size == ms.length) {
-        ms = Arrays.copyOf(ms, size + size / 2);
-      }
-      ms[size++] = value;
     }
   }
 
@@ -134,7 +121,7 @@ final class WaitStatistics implements Listener {
   }
 
   Map<Stage, Double> stageMeanS() {
-    long pods = Math.max(1, sizes.values().stream().mapToLong(size -> size.toReady.size).sum());
+    long pods = Math.max(1, sizes.values().stream().mapToLong(size -> size.toReady.size()).sum());
     Map<Stage, Double> means = new EnumMap<>(Stage.class);
     for (Stage stage : Stage.ALL) {
       double ms = accountMs[stage.queuedAccount()] + accountMs[stage.serviceAccount()];
@@ -151,37 +138,9 @@ final class WaitStatistics implements Listener {
 
   private static QueuedResult.Waits waits(List<SizeClass> classes) {
     return new QueuedResult.Waits(
-        classes.stream().mapToLong(size -> size.toReady.size).sum(),
+        classes.stream().mapToLong(size -> size.toReady.size()).sum(),
         classes.stream().mapToLong(size -> size.unplaced).sum(),
-        spread(classes.stream().map(size -> size.toReady).toList()),
-        spread(classes.stream().map(size -> size.toCompletion).toList()));
-  }
-
-  private static QueuedResult.@Nullable Spread spread(List<Times> parts) {
-    long[] ms = new long[parts.stream().mapToInt(part -> part.size).sum()];
-    int filled = 0;
-    for (Times part : parts) {
-      // Sorted parts make the sort of their union a merge.
-      Arrays.sort(part.ms, 0, part.size);
-      System.arraycopy(part.ms, 0, ms, filled, part.size);
-      filled += part.size;
-    }
-    if (filled == 0) {
-      return null;
-    }
-    Arrays.sort(ms);
-    double sum = 0;
-    for (long value : ms) {
-      sum += value;
-    }
-    return new QueuedResult.Spread(
-        sum / filled / 1000, percentileS(ms, 50), percentileS(ms, 95), percentileS(ms, 99));
-  }
-
-  private static double percentileS(long[] sortedMs, int percent) {
-    long hundredths = (sortedMs.length - 1L) * percent;
-    int below = (int) (hundredths / 100);
-    double gap = sortedMs[Math.min(below + 1, sortedMs.length - 1)] - sortedMs[below];
-    return (sortedMs[below] + gap * (hundredths % 100) / 100) / 1000;
+        Sample.summary(classes.stream().map(size -> size.toReady).toList()),
+        Sample.summary(classes.stream().map(size -> size.toCompletion).toList()));
   }
 }

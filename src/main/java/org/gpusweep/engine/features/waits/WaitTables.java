@@ -9,9 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.gpusweep.engine.core.Stage;
+import org.gpusweep.engine.features.Sample;
 import org.gpusweep.engine.features.waits.QueuedResult.Interval;
 import org.gpusweep.engine.features.waits.QueuedResult.Size;
-import org.gpusweep.engine.features.waits.QueuedResult.Spread;
 import org.gpusweep.engine.features.waits.QueuedResult.Waits;
 import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Table;
@@ -60,17 +60,10 @@ public final class WaitTables {
   private static List<Column<Waits>> waitColumns() {
     List<Column<Waits>> columns = new ArrayList<>();
     columns.add(whole("pods_counted", Waits::podsCounted));
-    spread("wait").forEach(column -> columns.add(column.from(Waits::toReady)));
-    spread("completion").forEach(column -> columns.add(column.from(Waits::toCompletion)));
+    Sample.Summary.columns("wait").forEach(column -> columns.add(column.from(Waits::toReady)));
+    Sample.Summary.columns("completion")
+        .forEach(column -> columns.add(column.from(Waits::toCompletion)));
     return columns;
-  }
-
-  private static List<Column<Spread>> spread(String name) {
-    return List.of(
-        number(name + "_mean_s", Spread::meanS),
-        number(name + "_median_s", Spread::medianS),
-        number(name + "_p95_s", Spread::p95S),
-        number(name + "_p99_s", Spread::p99S));
   }
 
   private static List<Column<Size>> sizeColumns() {

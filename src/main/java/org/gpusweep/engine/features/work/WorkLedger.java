@@ -1,5 +1,6 @@
 package org.gpusweep.engine.features.work;
 
+import java.util.IdentityHashMap;
 import java.util.Objects;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.Clock;
@@ -29,6 +30,9 @@ final class WorkLedger implements Pace {
   private double writing;
   private boolean anyStopped;
 
+  /** What was left of a restart when the pod was suspended. */
+  private final IdentityHashMap<Task, Long> owedMs = new IdentityHashMap<>();
+
   WorkLedger(Settings settings, Run run) {
     this.run = run;
     intervalMs = Objects.requireNonNullElse(settings.find(Checkpoints.INTERVAL), Clock.END_MS);
@@ -43,13 +47,26 @@ final class WorkLedger implements Pace {
     if ((double) checkpoints * writeMs > Clock.END_MS) {
       throw Clock.overflow();
     }
-    return (task.resumes() ? restartMs : 0) + leftMs + checkpoints * writeMs;
+    return restartOf(task) + leftMs + checkpoints * writeMs;
   }
 
   @Override
   public long keptMs(Task task, Cause cause) {
     anyStopped |= cause != Cause.FINISHED;
-    return book(task, cause == Cause.FINISHED);
+    boolean frozen = cause == Cause.SUSPENDED && intervalMs == Clock.END_MS;
+    long leftMs = restartOf(task) - (run.clock().nowMs() - task.startMs());
+    long keptMs = book(task, frozen || cause == Cause.FINISHED);
+    if (frozen && leftMs > 0) {
+      owedMs.put(task, leftMs);
+    } else if (task.resumes()) {
+      owedMs.remove(task);
+    }
+    return keptMs;
+  }
+
+  /** Each suspension costs a whole restart, as in the simulators of Tiresias and Helios. */
+  private long restartOf(Task task) {
+    return task.resumes() ? restartMs + owedMs.getOrDefault(task, 0L) : 0;
   }
 
   /** What still runs at the end has lost nothing. */
@@ -72,7 +89,7 @@ final class WorkLedger implements Pace {
 
   private long book(Task task, boolean keepsAll) {
     long ranMs = run.clock().nowMs() - task.startMs();
-    long restartedMs = task.resumes() ? Math.min(ranMs, restartMs) : 0;
+    long restartedMs = Math.min(ranMs, restartOf(task));
     long cycles = (ranMs - restartedMs) / (intervalMs + writeMs);
     long unsavedMs = Math.min(intervalMs, (ranMs - restartedMs) % (intervalMs + writeMs));
     long workedMs = cycles * intervalMs + unsavedMs;

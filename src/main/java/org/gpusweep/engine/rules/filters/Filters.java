@@ -3,6 +3,8 @@ package org.gpusweep.engine.rules.filters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.gpusweep.engine.spec.Chosen;
+import org.gpusweep.engine.spec.Key;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
@@ -10,10 +12,17 @@ import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodTerm;
 import org.gpusweep.model.Spread;
 import org.gpusweep.plugin.Filter;
+import org.gpusweep.plugin.FilterFactory;
 import org.gpusweep.plugin.PluginContext;
 
 /** The registry of filters. */
 public final class Filters {
+  public static final Key<Chosen> USERS =
+      Key.optional(
+          "filter",
+          Chosen.type(FilterFactory.class, List.of()),
+          "A filter of your own, from --jars.");
+
   private Filters() {}
 
   /**

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
+import org.gpusweep.plugin.Extension;
 import org.gpusweep.plugin.Option;
 import org.gpusweep.plugin.Options;
 import org.gpusweep.plugin.PluginFactory;
@@ -61,7 +62,7 @@ public final class PolicyCheck {
   }
 
   /** The plugin's option of this name. */
-  public static Option option(PluginFactory factory, String name) {
+  public static Option option(Extension factory, String name) {
     for (Option option : factory.options()) {
       if (option.name().equals(name)) {
         return option;

@@ -9,17 +9,28 @@ import java.util.ServiceLoader;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
+import org.gpusweep.plugin.DeschedulerFactory;
+import org.gpusweep.plugin.Extension;
+import org.gpusweep.plugin.FilterFactory;
 import org.gpusweep.plugin.PluginFactory;
+import org.gpusweep.plugin.QueueFactory;
 
 /** Every plugin and named policy that a job may use. It is immutable. */
 public final class Registry {
   private final Map<String, PluginFactory> plugins = new LinkedHashMap<>();
   private final Map<String, Preset> presets = new LinkedHashMap<>();
 
+  private final List<Extension> others = new ArrayList<>();
+
+  /** The kinds of plugin that a jar may declare. */
+  public static final List<Class<? extends Extension>> KINDS =
+      List.of(
+          PluginFactory.class, QueueFactory.class, FilterFactory.class, DeschedulerFactory.class);
+
   /** A named mix of plugins. */
   public record Preset(Policy policy, String description, String source) {}
 
-  private Registry(List<PluginFactory> added) {
+  private Registry(List<? extends Extension> added) {
     List<PluginFactory> all =
         new ArrayList<>(
             List.of(
@@ -32,7 +43,16 @@ public final class Registry {
                 new RandomFit(),
                 new SimonScore()));
     all.addAll(KubePolicies.plugins());
-    all.addAll(added);
+    for (Extension each : added) {
+      if (each instanceof PluginFactory score) {
+        all.add(score);
+      } else if (others.stream().anyMatch(other -> other.name().equals(each.name()))) {
+        throw new InputException(
+            each.getClass().getName() + ": another plugin is already named '" + each.name() + "'");
+      } else {
+        others.add(each);
+      }
+    }
     for (Preset preset : KubePolicies.presets()) {
       presets.put(preset.policy().name(), preset);
     }
@@ -50,15 +70,15 @@ public final class Registry {
   }
 
   /** The built-in plugins and these. */
-  public static Registry with(List<PluginFactory> factories) {
+  public static Registry with(List<? extends Extension> factories) {
     return new Registry(factories);
   }
 
   /** The built-in plugins and those that the loader's jars declare as services. */
   public static Registry load(ClassLoader loader) {
-    List<PluginFactory> found = new ArrayList<>();
+    List<Extension> found = new ArrayList<>();
     try {
-      ServiceLoader.load(PluginFactory.class, loader).forEach(found::add);
+      KINDS.forEach(kind -> ServiceLoader.load(kind, loader).forEach(found::add));
     } catch (ServiceConfigurationError | LinkageError e) {
       throw new InputException("cannot load a plugin: " + e.getMessage(), e);
     }
@@ -67,6 +87,23 @@ public final class Registry {
 
   public List<PluginFactory> plugins() {
     return List.copyOf(plugins.values());
+  }
+
+  /** Users' plugins of a kind other than scores. */
+  public <F extends Extension> List<F> extensions(Class<F> kind) {
+    return others.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  public <F extends Extension> F extension(Class<F> kind, String name) {
+    List<F> all = extensions(kind);
+    return all.stream()
+        .filter(each -> each.name().equals(name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new InputException(
+                    Suggestions.unknown(
+                        "plugin", name, all.stream().map(Extension::name).toList())));
   }
 
   public List<Preset> presets() {

@@ -11,7 +11,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.gpusweep.cli.Cli;
@@ -32,10 +35,33 @@ class FailureJobsTest {
     Finished run = Cli.run("run", "jobs/checkpoints.yaml", "--out", folder);
 
     assertThat(run.err()).doesNotContain("warning");
-    assertThat(run.out()).contains("checkpoint_interval=7200s does best", "mean completion time");
+    assertThat(run.out()).contains("checkpoint_interval=7200s does best", "from arrival to finish");
     assertThat(
             DuckDb.rows(folder, "select distinct objective, round(useful_gpu_hours) from {runs}"))
-        .containsExactly("completion_mean_s|" + 512 * 720.0);
+        .containsExactly("job_completion_mean_s|" + 512 * 720.0);
+  }
+
+  @Test
+  void eachStartOfAPodIsExplainedAsTheClusterThenWas() {
+    String out =
+        Cli.run(
+                "explain",
+                "worker-03",
+                "jobs/checkpoints.yaml",
+                "--seed=1",
+                "--checkpoint-interval=2h")
+            .out();
+
+    List<String> nodes =
+        Pattern.compile("goes to (\\S+),")
+            .matcher(out)
+            .results()
+            .map(found -> found.group(1))
+            .toList();
+    assertThat(Set.copyOf(nodes)).hasSizeGreaterThan(1);
+    assertThat(Pattern.compile("(\\S+) wins").matcher(out).results().map(found -> found.group(1)))
+        .containsExactlyElementsOf(nodes);
+    assertThat(out).contains("by a node failure", "more events");
   }
 
   @Test

@@ -24,7 +24,6 @@ import org.gpusweep.engine.features.work.Checkpoints;
 import org.gpusweep.engine.queue.FullScanQueue;
 import org.gpusweep.engine.queue.RandomRuns;
 import org.gpusweep.engine.queue.Runs;
-import org.gpusweep.engine.queue.WaitingQueue;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.simulation.Simulator;
@@ -40,14 +39,14 @@ import org.gpusweep.testing.Results;
 import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailurePropertiesTest {
   private static final Simulator SIMULATOR = new Simulator(Registry.builtIn());
 
   @ParameterizedTest
-  @EnumSource(names = {"ANY_FIT", "FIFO"})
-  void theQueueBindsAsAFullScanDoesOnThePlainScheduler(WaitingQueue.Rule rule) {
+  @ValueSource(strings = {"any-fit", "fifo"})
+  void theQueueBindsAsAFullScanDoesOnThePlainScheduler(String rule) {
     long stopped = 0;
     for (long seed = 0; seed < 80; seed++) {
       Random random = new Random(seed);

@@ -33,6 +33,7 @@ public final class Seated {
             Registry.builtIn(),
             Engine.CACHED,
             policy,
+            null,
             TypicalPodSettings.DEFAULT,
             cluster.nodes(),
             cluster.objects(),

@@ -1,0 +1,112 @@
+package org.gpusweep.engine.queue;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Task;
+
+/**
+ * Hands out a cluster's GPU milli to jobs in turn, without a look at single nodes. Each GPU model
+ * has a budget of its own, so that no job is suspended for one that cannot use its GPUs.
+ */
+final class GpuBudget {
+  private final Catalog catalog;
+  private final LiveCluster cluster;
+  private final int[] modelOfNode;
+
+  /** What is yet to be handed out. */
+  private final long[] left;
+
+  /** The part of that which running jobs hold, and which a waiting job takes last. */
+  private final long[] held;
+
+  private final Map<EquivalenceClass, int[]> modelsOfClass = new HashMap<>();
+
+  /** For a cluster that holds only the pods that never leave it. */
+  GpuBudget(Catalog catalog, LiveCluster cluster) {
+    this.catalog = catalog;
+    this.cluster = cluster;
+    Map<String, Integer> models = new TreeMap<>();
+    cluster.nodes().forEach(node -> models.put(node.type().gpuModel(), 0));
+    List<String> names = List.copyOf(models.keySet());
+    modelOfNode =
+        cluster.nodes().stream().mapToInt(node -> names.indexOf(node.type().gpuModel())).toArray();
+    left = new long[names.size()];
+    held = new long[names.size()];
+    for (EquivalenceClass each : catalog.classes()) {
+      modelsOfClass.put(
+          each,
+          IntStream.range(0, modelOfNode.length)
+              .filter(node -> cluster.scheduler().fits(each.example, node))
+              .map(node -> modelOfNode[node])
+              .distinct()
+              .sorted()
+              .toArray());
+    }
+  }
+
+  /** Starts from the GPUs that are idle. */
+  void reset() {
+    Arrays.fill(left, 0);
+    Arrays.fill(held, 0);
+    for (int node = 0; node < modelOfNode.length; node++) {
+      left[modelOfNode[node]] += cluster.state(node).idleMilli();
+    }
+  }
+
+  /** Adds the GPUs of a running job that may be suspended. */
+  void offer(List<Task> tasks) {
+    add(tasks, left, 1);
+    add(tasks, held, 1);
+  }
+
+  /** Whether a running job's GPUs are still to be had. If so, it takes them. */
+  boolean keep(List<Task> tasks) {
+    add(tasks, held, -1);
+    add(tasks, left, -1);
+    boolean enough = true;
+    for (long milli : left) {
+      enough &= milli >= 0;
+    }
+    if (!enough) {
+      add(tasks, left, 1);
+    }
+    return enough;
+  }
+
+  /**
+   * Whether there are GPUs for that many of these waiting pods. If so, all take theirs that can.
+   */
+  boolean grant(List<Task> tasks, int quorum) {
+    long[] before = left.clone();
+    int granted = 0;
+    for (Task task : tasks) {
+      int best = -1;
+      for (int model : Objects.requireNonNull(modelsOfClass.get(catalog.classOf(task)))) {
+        if (left[model] >= task.shape().demandMilli()
+            && (best < 0 || left[model] - held[model] > left[best] - held[best])) {
+          best = model;
+        }
+      }
+      if (best >= 0) {
+        left[best] -= task.shape().demandMilli();
+      }
+      granted += best >= 0 || catalog.classOf(task).helpedByOthers ? 1 : 0;
+    }
+    if (granted < quorum) {
+      System.arraycopy(before, 0, left, 0, left.length);
+    }
+    return granted >= quorum;
+  }
+
+  private void add(List<Task> tasks, long[] sums, long sign) {
+    for (Task task : tasks) {
+      sums[modelOfNode[task.placement().node()]] += sign * task.shape().demandMilli();
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package org.gpusweep.engine.queue;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.gpusweep.engine.core.Cause;
+import org.gpusweep.engine.core.Job;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.Task;
+import org.gpusweep.plugin.QueueFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue that ranks its jobs afresh for each decision, and may suspend those that rank too low.
+ */
+final class RerankedQueue implements Discipline {
+  private final Ranks ranks;
+  private final QueueFactory.Mode mode;
+  private final long roundMs;
+  private final Run run;
+  private final GpuBudget budget;
+
+  /** The waiting requests, by their {@link Request#order}. */
+  private final Map<Long, Entry> waiting = new HashMap<>();
+
+  /** In the order of the last decision, which the next has little to add to. */
+  private final List<Entry> entries = new ArrayList<>();
+
+  private final Set<Job> running = new HashSet<>();
+  private boolean changed;
+  private long nextRoundMs = -1;
+  private boolean roundIsAwaited;
+
+  /** A request, or the pods of a job that hold nodes. */
+  private static final class Entry implements Comparable<Entry> {
+    final Job job;
+    final @Nullable Request request;
+    List<Task> tasks;
+    long order;
+    double rank;
+
+    Entry(List<Task> tasks, @Nullable Request request) {
+      job = tasks.get(0).job();
+      this.tasks = tasks;
+      this.request = request;
+      order = request == null ? job.tasks().get(0).order() : request.order();
+    }
+
+    @Override
+    public int compareTo(Entry other) {
+      return Request.compare(order, rank, other.order, other.rank);
+    }
+  }
+
+  /** With a round of 0 it decides after every event. */
+  RerankedQueue(Ranks ranks, QueueFactory.Mode mode, long roundMs, Catalog catalog, Run run) {
+    this.ranks = ranks;
+    this.mode = mode;
+    this.roundMs = roundMs;
+    this.run = run;
+    budget = new GpuBudget(catalog, run.cluster());
+  }
+
+  @Override
+  public void add(Request request) {
+    Entry entry = new Entry(request.tasks(), request);
+    waiting.put(request.order(), entry);
+    entries.add(entry);
+    changed = true;
+  }
+
+  @Override
+  public void remove(Request request) {
+    waiting.remove(request.order());
+  }
+
+  @Override
+  public void freed(int node) {
+    changed = true;
+  }
+
+  @Override
+  public void serve(Binder binder) {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    long nowMs = run.clock().nowMs();
+    if (roundMs > 0 ? nowMs % roundMs == 0 : changed) {
+      decide(binder);
+      changed = false;
+    }
+    if (roundMs > 0 && !waiting.isEmpty()) {
+      wakeAt(nowMs - nowMs % roundMs + roundMs);
+    }
+  }
+
+  @Override
+  public List<Request> requests() {
+    return waiting.values().stream()
+        .map(entry -> Objects.requireNonNull(entry.request))
+        .sorted()
+        .toList();
+  }
+
+  /** A round in which nothing is new does not keep a run going. */
+  private void wakeAt(long timeMs) {
+    if (timeMs != nextRoundMs || (changed && !roundIsAwaited)) {
+      long delayMs = timeMs - run.clock().nowMs();
+      if (changed) {
+        run.clock().after(delayMs, () -> {});
+      } else {
+        run.clock().inBackground(delayMs, () -> {});
+      }
+      nextRoundMs = timeMs;
+      roundIsAwaited = changed;
+    }
+  }
+
+  private void decide(Binder binder) {
+    entries.removeIf(this::isOver);
+    entries.forEach(entry -> entry.rank = ranks.of(entry.tasks));
+    Collections.sort(entries);
+    if (mode != QueueFactory.Mode.PREEMPTIVE) {
+      start(List.copyOf(entries), binder);
+      return;
+    }
+    budget.reset();
+    entries.stream()
+        .filter(entry -> entry.request == null)
+        .forEach(entry -> budget.offer(entry.tasks));
+    List<Entry> chosen = new ArrayList<>();
+    List<Entry> victims = new ArrayList<>();
+    for (Entry entry : entries) {
+      if (entry.request == null
+          ? !budget.keep(entry.tasks)
+          : entry.request.doubtful() || budget.grant(entry.tasks, entry.request.quorum())) {
+        (entry.request == null ? victims : chosen).add(entry);
+      }
+    }
+    victims.forEach(victim -> run.stop(victim.tasks.get(0), Cause.SUSPENDED));
+    start(chosen, binder);
+    entries.removeIf(this::isOver);
+    if (running.isEmpty()) {
+      // No end will come that helps a chosen job to its nodes, so it must not keep the others out.
+      start(List.copyOf(entries), binder);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean isOver(Entry entry) {
+    if (entry.request != null) {
+      return waiting.get(entry.order) != entry;
+    }
+    List<Task> all = entry.job.tasks();
+    entry.tasks = all.size() == 1 ? all : all.stream().filter(Task::isPlaced).toList();
+    boolean over = entry.tasks.isEmpty() || !entry.tasks.get(0).isPlaced();
+    if (over) {
+      running.remove(entry.job);
+    }
+    return over;
+  }
+
+  private void start(List<Entry> inOrder, Binder binder) {
+    Set<Object> failed = new HashSet<>();
+    for (Entry entry : inOrder) {
+      Request request = Objects.requireNonNull(entry.request);
+      if (!waiting.remove(entry.order, entry)) {
+        continue; // Its gang has been suspended, and gathers again.
+      }
+      if (!failed.contains(request.kind()) && binder.bind(request)) {
+        // A job that never ends would never give back what it took, so it is never suspended.
+        if (mode == QueueFactory.Mode.PREEMPTIVE
+            && request.tasks().stream().allMatch(Task::ends)
+            && running.add(entry.job)) {
+          entries.add(new Entry(request.tasks(), null));
+        }
+      } else {
+        waiting.put(entry.order, entry);
+        failed.add(request.kind());
+        if (mode == QueueFactory.Mode.BLOCKING && !request.doubtful()) {
+          return;
+        }
+      }
+    }
+  }
+}
