@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.gpusweep.study.results.DuckDb;
 import org.gpusweep.testing.Programs;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,11 @@ class PluginExampleIT {
   @Test
   void theContractCheckPassesIt() {
     assertThat(succeed(Programs.launcher(), "policies", "--check", "--jars", jar))
-        .contains("cpu-reserve");
+        .contains(
+            "cpu-reserve: ok",
+            "small-first: ok",
+            "shares-on-small-nodes: ok",
+            "free-whole-gpus: ok");
   }
 
   @Test
@@ -65,6 +70,31 @@ class PluginExampleIT {
     assertThat(rows("local", "sum(allocated_milli) OVER (PARTITION BY policy)"))
         .as("each value of the option is a policy with results of its own")
         .hasSize(4);
+  }
+
+  @Test
+  void itsQueueItsFilterAndItsDeschedulerAreSwept() throws SQLException {
+    for (String job : List.of("queue", "rules")) {
+      succeed(
+          Programs.launcher(),
+          "run",
+          "" + EXAMPLE.resolve(job + ".yaml").toAbsolutePath(),
+          "--jars",
+          jar,
+          "--out",
+          job);
+    }
+
+    assertThat(rows("queue", "queue || ' ' || status"))
+        .containsExactly(
+            "any-fit ok", "fifo ok", "small-first(aging=0) ok", "small-first(aging=10) ok");
+    assertThat(rows("queue", "round(sum(wait_mean_s) OVER (PARTITION BY queue), 3)")).hasSize(4);
+    assertThat(rows("rules", "sum(allocated_milli) OVER (PARTITION BY \"filter\")")).hasSize(3);
+    assertThat(
+            DuckDb.value(
+                folder.resolve("rules"),
+                "select max(demand_milli) <= 500 from {moves} where deschedule_policy = 'free-whole-gpus'"))
+        .isEqualTo("true");
   }
 
   private static List<String> rows(String results, String expression) throws SQLException {

@@ -9,15 +9,16 @@ import org.gpusweep.engine.spec.Settings;
 
 /** The arrivals of a replay with a clock. */
 public interface TimedArrivals extends Arrivals {
-  List<Key<?>> KEYS =
-      List.of(
-          Durations.MAX,
-          Durations.DEFAULT,
-          PoissonArrivals.LENGTH,
-          PoissonArrivals.WARM_UP,
-          Stretch.RATE,
-          Stretch.WINDOW,
-          Stretch.MARGIN);
+  static List<Key<?>> keys() {
+    return List.of(
+        Durations.MAX,
+        Durations.DEFAULT,
+        PoissonArrivals.LENGTH,
+        PoissonArrivals.WARM_UP,
+        Stretch.RATE,
+        Stretch.WINDOW,
+        Stretch.MARGIN);
+  }
 
   /** A Poisson stream with inflation, or else the workload's own pods. */
   static TimedArrivals of(Settings settings, Scenario scenario, Run run) {

@@ -36,7 +36,7 @@ public final class Features {
           new Phases(),
           Feature.ofKeys(Need.NOTHING, WhatIf.KEYS),
           Feature.ofKeys(ScenarioKeys.CLOCK, Disciplines.KEYS),
-          Feature.ofKeys(ScenarioKeys.CLOCK, TimedArrivals.KEYS),
+          Feature.ofKeys(ScenarioKeys.CLOCK, TimedArrivals.keys()),
           new WaitFigures(),
           new RunnerPools(),
           new StartupStages(),
