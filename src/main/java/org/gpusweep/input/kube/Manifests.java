@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Source;
+import org.gpusweep.input.trace.TraceOptions;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
@@ -33,9 +34,14 @@ public final class Manifests {
     digest = files.digest();
   }
 
-  /** Whether it is a folder, a packaged chart, or a file whose content is not a trace. */
+  /** Whether it is a packaged chart, or a file or folder whose content is not a trace. */
   public static boolean recognises(Source source) {
-    return Helm.isChart(source) || !Traces.isTrace(source);
+    return recognises(source, TraceOptions.NONE);
+  }
+
+  /** The same, where a trace may have the columns that these options name. */
+  public static boolean recognises(Source source, TraceOptions options) {
+    return Helm.isChart(source) || !Traces.isTrace(source, options);
   }
 
   /** Reads a file, a folder or a chart. A chart's release is named after its folder or file. */

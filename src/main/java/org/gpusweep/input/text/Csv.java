@@ -11,7 +11,7 @@ import java.util.List;
 import org.gpusweep.model.InputException;
 
 /** The rows of a CSV file, one at a time. Blank rows and repeats of the header are left out. */
-public final class Csv implements AutoCloseable {
+public final class Csv implements Sheet {
   private final Source source;
   private final CsvHeader header;
   private final TextReader text;
@@ -23,19 +23,24 @@ public final class Csv implements AutoCloseable {
   private int firstRowWidth;
   private int shortRowLine;
 
-  private Csv(Source source, CsvHeader header, TextReader text) throws IOException {
+  private Csv(Source source, CsvHeader header, TextReader text, boolean quotes) throws IOException {
     this.source = source;
     this.header = header;
     this.text = text;
     text.limitLines();
     text.skip(header.offset());
     parser = CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build().createParser(text);
-    parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(header.separator()));
+    CsvSchema schema = CsvSchema.emptySchema().withColumnSeparator(header.separator());
+    parser.setSchema(quotes ? schema : schema.withoutQuoteChar());
     line = header.line();
   }
 
-  /** Opens a file just below its header. */
-  public static Csv open(Source source, CsvHeader header) {
+  /**
+   * Opens a file just below its header.
+   *
+   * @param quotes false for a program that never quotes a cell, so that a quote is part of one
+   */
+  public static Csv open(Source source, CsvHeader header, boolean quotes) {
     if (header.rowAboveLine() > 0) {
       throw InputException.at(
           source.label(),
@@ -45,7 +50,7 @@ public final class Csv implements AutoCloseable {
     try {
       TextReader text = Text.open(source);
       try {
-        Csv csv = new Csv(source, header, text);
+        Csv csv = new Csv(source, header, text, quotes);
         csv.readRow();
         csv.headerCells = List.copyOf(csv.cells);
         csv.columns = csv.cells.stream().map(CsvHeader::normalise).toList();
@@ -60,7 +65,7 @@ public final class Csv implements AutoCloseable {
   }
 
   /** Refuses a file of too many bytes or rows, before any memory is spent on them. */
-  public static void checkSize(Source source, CsvHeader header, int maxRows, String unit) {
+  public static void checkSize(Source source, int headerLine, int maxRows, String unit) {
     try {
       if (Text.checkSize(source, Limits.MAX_CSV_BYTES) <= maxRows) {
         return;
@@ -68,7 +73,7 @@ public final class Csv implements AutoCloseable {
       try (TextReader text = Text.open(source)) {
         text.limitLines();
         char[] buffer = new char[1 << 16];
-        long rows = -header.line();
+        long rows = -headerLine;
         char last = '\n';
         for (int count = 0; count >= 0; count = text.read(buffer)) {
           for (int i = 0; i < count; i++) {
@@ -86,12 +91,12 @@ public final class Csv implements AutoCloseable {
     }
   }
 
-  /** The header's names, as {@link CsvHeader#normalise} spells them. */
+  @Override
   public List<String> columns() {
     return columns;
   }
 
-  /** Moves to the next row; false at the end. */
+  @Override
   public boolean next() {
     try {
       while (readRow()) {
@@ -106,19 +111,30 @@ public final class Csv implements AutoCloseable {
     }
   }
 
-  /** The line on which the row starts. */
+  @Override
+  public String file() {
+    return source.label();
+  }
+
+  @Override
+  public char separator() {
+    return header.separator();
+  }
+
+  @Override
   public int line() {
     return line;
   }
 
-  /** A cell without the spaces around it; empty for column -1 and past the end of the row. */
+  @Override
   public String cell(int column) {
     return column >= 0 && column < cells.size() ? cells.get(column) : "";
   }
 
-  /** The first row so far with fewer cells than the header has names, or 0. */
-  public int shortRowLine() {
-    return shortRowLine;
+  @Override
+  public List<String> warnings() {
+    String cause = ": the row has fewer cells than the header; its last columns are read as empty";
+    return shortRowLine == 0 ? List.of() : List.of(file() + ":" + shortRowLine + cause);
   }
 
   private boolean readRow() throws IOException {

@@ -23,10 +23,10 @@ public record CsvHeader(int line, int offset, char separator, int matches, int r
   private static final int SEARCHED_LINES = 100;
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
 
-  /** The first line that holds the most known names, and two at least. */
-  public static Optional<CsvHeader> find(String head, Collection<String> known) {
+  /** The first line that holds the most known names, if it holds at least that many. */
+  public static Optional<CsvHeader> find(String head, Collection<String> known, int least) {
     List<String> lines = head.lines().limit(SEARCHED_LINES).toList();
-    CsvHeader best = new CsvHeader(0, 0, ',', 1, 0);
+    CsvHeader best = new CsvHeader(0, 0, ',', least - 1, 0);
     int offset = 0;
     for (int i = 0; i < lines.size(); i++) {
       for (char separator : SEPARATORS) {
@@ -43,7 +43,7 @@ public record CsvHeader(int line, int offset, char separator, int matches, int r
   }
 
   /** A column's name in lower case with underscores: {@code cpu_milli} for {@code CPU Milli}. */
-  static String normalise(String cell) {
+  public static String normalise(String cell) {
     String name = Csv.trim(cell.replace('"', ' ').replace('\'', ' '));
     name = name.startsWith("#") ? Csv.trim(name.substring(1)) : name;
     return name.toLowerCase(Locale.ROOT)

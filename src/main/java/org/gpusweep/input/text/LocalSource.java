@@ -12,11 +12,14 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
 
 /** A local file, folder or pipe. */
 final class LocalSource extends Source {
+  static final Path STANDARD_INPUT = Path.of("/dev/stdin");
+
   private static final int MAX_PIPE_BYTES = 128 << 20;
 
   private final Path path;
@@ -72,7 +75,7 @@ final class LocalSource extends Source {
 
   @Override
   public boolean exists() {
-    return Files.exists(path);
+    return path.equals(STANDARD_INPUT) || Files.exists(path);
   }
 
   @Override
@@ -82,6 +85,9 @@ final class LocalSource extends Source {
 
   @Override
   public Source parent() {
+    if (path.equals(STANDARD_INPUT)) {
+      return Source.of("");
+    }
     if (path.endsWith(".") || path.endsWith("..") || path.toString().isEmpty()) {
       return new LocalSource(path.resolve(".."));
     }
@@ -124,8 +130,12 @@ final class LocalSource extends Source {
   }
 
   private synchronized byte @Nullable [] piped() throws IOException {
-    if (piped == null && Files.readAttributes(path, BasicFileAttributes.class).isOther()) {
-      try (InputStream in = Files.newInputStream(path)) {
+    // A socket cannot be opened by that path, and some systems lack it.
+    boolean standard = path.equals(STANDARD_INPUT);
+    if (piped == null
+        && (standard || Files.readAttributes(path, BasicFileAttributes.class).isOther())) {
+      try (InputStream in =
+          standard ? CloseShieldInputStream.wrap(System.in) : Files.newInputStream(path)) {
         byte[] bytes = in.readNBytes(MAX_PIPE_BYTES + 1);
         if (bytes.length > MAX_PIPE_BYTES) {
           String cause = Limits.exceeded(MAX_PIPE_BYTES >> 20, "MiB from a pipe");

@@ -1,5 +1,7 @@
 package org.gpusweep.input.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -26,14 +28,22 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class Source permits LocalSource, HadoopSource, ResourceSource, BytesSource {
   private static final String DATASET = "dataset:";
+  private static final String STANDARD_INPUT = "-";
+  private static final String PARQUET = "PAR1\25";
 
   /** Two letters at least, since {@code C:/} is a Windows drive. */
   private static final Pattern URI = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:/");
 
   Source() {}
 
-  /** A path from the working directory, a URI, {@code dataset:PATH} or {@code classpath:PATH}. */
+  /**
+   * A path from the working directory, a URI, {@code dataset:PATH}, {@code classpath:PATH}, or
+   * {@code -} for standard input.
+   */
   public static Source of(String path) {
+    if (path.equals(STANDARD_INPUT)) {
+      return new LocalSource(LocalSource.STANDARD_INPUT);
+    }
     if (path.startsWith(DATASET)) {
       return of(DataFolder.location()).child(withoutLeadingSlashes(path, DATASET.length()));
     }
@@ -111,7 +121,8 @@ public abstract sealed class Source permits LocalSource, HadoopSource, ResourceS
   /** A path from this folder. An absolute path, a URI or a {@code dataset:} path stands alone. */
   public final Source resolve(String path) {
     boolean standsAlone =
-        path.startsWith(DATASET)
+        path.equals(STANDARD_INPUT)
+            || path.startsWith(DATASET)
             || path.startsWith(ResourceSource.SCHEME)
             || URI.matcher(path).lookingAt()
             || LocalSource.isAbsolute(path);
@@ -180,6 +191,15 @@ public abstract sealed class Source permits LocalSource, HadoopSource, ResourceS
     }
     try {
       return stream();
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** Whether it is a file that starts as Parquet does. */
+  public final boolean isParquet() {
+    try (InputStream in = open()) {
+      return new String(in.readNBytes(PARQUET.length()), ISO_8859_1).equals(PARQUET);
     } catch (IOException e) {
       throw unreadable(e);
     }

@@ -6,6 +6,7 @@ import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
 import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
 
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -58,6 +59,13 @@ public final class Text {
     } catch (IOException e) {
       throw source.unreadable(e);
     }
+  }
+
+  /** The lines of a file, which may be as large as a CSV file. */
+  public static BufferedReader lines(Source source) throws IOException {
+    TextReader text = open(source);
+    text.limitLines();
+    return new BufferedReader(text, BUFFER);
   }
 
   /** Whether a value holds the mark of bytes that could not be decoded. */

@@ -1,59 +1,48 @@
 package org.gpusweep.input.text;
 
-import static java.time.temporal.ChronoField.HOUR_OF_DAY;
-import static java.time.temporal.ChronoField.NANO_OF_SECOND;
-import static java.time.temporal.ChronoField.YEAR;
-
 import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads ISO 8601 dates and times, in the forms that Kubernetes, pandas and databases write. */
 public final class Times {
-  private static final DateTimeFormatter ISO =
-      new DateTimeFormatterBuilder()
-          .parseCaseInsensitive()
-          .appendValue(YEAR, 4)
-          .appendPattern("[-]MM[-]dd[['T'][ ][H:mm[:ss]][HHmm[ss]][")
-          .appendFraction(NANO_OF_SECOND, 1, 9, true)
-          .appendPattern("][ ][XXX][X][ ]['UTC']['GMT']]")
-          .parseDefaulting(HOUR_OF_DAY, 0)
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT)
-          .withZone(ZoneOffset.UTC);
-
-  private static final Pattern CLOCK =
-      Pattern.compile("^(?:(\\d+) days?,? )?(\\d+):([0-5]\\d):([0-5]\\d(?:\\.\\d+)?)$");
+  /**
+   * Only splits the text. A DateTimeFormatter with as many optional parts doubles the time to read
+   * a trace.
+   */
+  private static final Pattern ISO =
+      Pattern.compile(
+          "(\\d{4})-?(\\d\\d)-?(\\d\\d)"
+              + "(?:[T ](\\d\\d?):?(\\d\\d)(?::?(\\d\\d)(?:[.,](\\d{1,12}))?)?"
+              + " ?(?:Z|UTC|GMT|([+-]\\d\\d(?::?\\d\\d)?)(?: UTC)?)?)?",
+          Pattern.CASE_INSENSITIVE);
 
   private Times() {}
 
   /** Milliseconds since 1970, or nothing if it is no such time. Without an offset it is UTC. */
   public static OptionalLong parseMs(String text) {
+    Matcher parts = ISO.matcher(text);
+    if (!parts.matches()) {
+      return OptionalLong.empty();
+    }
     try {
-      Instant time = ISO.parse(text.replace(',', '.'), Instant::from);
-      return OptionalLong.of(time.plusNanos(500_000).toEpochMilli());
+      LocalDate date = LocalDate.of(part(parts, 1), part(parts, 2), part(parts, 3));
+      LocalTime time = LocalTime.of(part(parts, 4), part(parts, 5), part(parts, 6));
+      ZoneOffset offset = parts.group(8) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(8));
+      double fraction = parts.group(7) == null ? 0 : Double.parseDouble("0." + parts.group(7));
+      long seconds = OffsetDateTime.of(date, time, offset).toEpochSecond();
+      return OptionalLong.of(seconds * 1000 + Math.round(fraction * 1000));
     } catch (DateTimeException e) {
       return OptionalLong.empty();
     }
   }
 
-  /**
-   * The milliseconds in {@code PT90S}, {@code 0:01:30} or {@code 0 days 00:01:30}, if it is one.
-   */
-  public static OptionalLong parseDurationMs(String text) {
-    try {
-      String iso = CLOCK.matcher(text).replaceFirst("P0$1DT$2H$3M$4S");
-      long ms = Duration.parse(iso).plusNanos(500_000).toMillis();
-      return ms >= 0 && ms <= Limits.MAX_TIME_MS ? OptionalLong.of(ms) : OptionalLong.empty();
-    } catch (DateTimeException | ArithmeticException e) {
-      return OptionalLong.empty();
-    }
+  private static int part(Matcher parts, int group) {
+    return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
   }
 }

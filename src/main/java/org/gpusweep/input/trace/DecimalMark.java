@@ -1,13 +1,12 @@
 package org.gpusweep.input.trace;
 
+import java.math.BigDecimal;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import org.gpusweep.input.text.Csv;
-import org.gpusweep.input.text.CsvHeader;
 import org.gpusweep.input.text.Numeral;
-import org.gpusweep.input.text.Source;
+import org.gpusweep.input.text.Sheet;
 
 /** Decides from the rest of a file whether its {@code 1,500} or {@code 1.500} is in thousands. */
 final class DecimalMark {
@@ -25,6 +24,7 @@ final class DecimalMark {
     AMBIGUOUS
   }
 
+  private final TraceLayout layout;
   private final char separator;
 
   /** Decimal marks that some number proves, as {@code 1.5} and {@code 1,000,000} prove a point. */
@@ -33,14 +33,14 @@ final class DecimalMark {
   private final Map<TraceColumn, Amounts> amounts = new EnumMap<>(TraceColumn.class);
 
   /** Reads the whole file, which only one that has such a number pays for. */
-  DecimalMark(Source source, CsvHeader header, TraceLayout layout) {
-    separator = header.separator();
-    TraceColumn[] columns = TraceColumn.values();
-    try (Csv csv = Csv.open(source, header)) {
-      while (csv.next()) {
-        for (TraceColumn column : columns) {
-          String cell = csv.cell(layout.indexOf(column));
-          if (column.kind != TraceColumn.Kind.TEXT && !cell.isEmpty()) {
+  DecimalMark(TraceFile file, TraceLayout layout) {
+    this.layout = layout;
+    try (Sheet sheet = file.open()) {
+      separator = sheet.separator();
+      while (sheet.next()) {
+        for (TraceColumn column : file.listing().columns()) {
+          String cell = column.units == Units.TEXT ? "" : sheet.cell(layout.of(column).index());
+          if (!cell.isEmpty() && !Character.isLetter(cell.charAt(cell.length() - 1))) {
             note(cell, column);
           }
         }
@@ -48,11 +48,24 @@ final class DecimalMark {
     }
   }
 
+  /** Whether its numbers are as a rule whole, and in the thousands. Cores and GiB are not. */
+  private boolean isAmount(TraceColumn column) {
+    BigDecimal unit = layout.of(column).unit();
+    boolean usualUnit =
+        unit == null
+            ? layout.of(column).name().equals(column.header)
+            : unit.longValue() == column.units.usual;
+    return usualUnit
+        && (column.units == Units.CPU
+            || column.units == Units.MEMORY
+            || column.units == Units.GPU_SHARE);
+  }
+
   /** What the file says of the mark in a number that has two readings. */
-  Reading read(String cell, TraceColumn column) {
+  Reading read(String cell, TraceColumn column, boolean hasUnit) {
     boolean isPoint = cell.indexOf('.') >= 0;
     Mark mark = isPoint ? Mark.POINT : Mark.COMMA;
-    Amounts own = amounts.get(column);
+    Amounts own = hasUnit ? null : amounts.get(column);
     if (proved.size() > 1) {
       return Reading.AMBIGUOUS;
     }
@@ -73,14 +86,14 @@ final class DecimalMark {
     }
     if (suggestGrouping(isPoint ? Mark.COMMA : Mark.POINT)) {
       boolean agreed = !suggestGrouping(mark) && noneIsUngrouped();
-      return agreed && column.kind != TraceColumn.Kind.AMOUNT ? Reading.DECIMAL : Reading.AMBIGUOUS;
+      return agreed && !isAmount(column) ? Reading.DECIMAL : Reading.AMBIGUOUS;
     }
     if (suggestGrouping(mark) && noneIsUngrouped()) {
       return Reading.THOUSANDS;
     }
     // Where the decimal mark is a comma, programs as a rule separate cells by semicolons.
     if (isPoint) {
-      boolean usual = separator != ';' && column.kind == TraceColumn.Kind.SECONDS;
+      boolean usual = separator != ';' && column.units == Units.TIME;
       return usual && !suggestGrouping(mark) ? Reading.DECIMAL : Reading.AMBIGUOUS;
     }
     return separator == ',' && own != null ? Reading.ASSUMED_THOUSANDS : Reading.AMBIGUOUS;
@@ -96,9 +109,7 @@ final class DecimalMark {
 
   private void note(String cell, TraceColumn column) {
     Amounts shown =
-        column.kind == TraceColumn.Kind.AMOUNT
-            ? amounts.computeIfAbsent(column, first -> new Amounts())
-            : null;
+        isAmount(column) ? amounts.computeIfAbsent(column, first -> new Amounts()) : null;
     if (cell.indexOf('.') < 0 && cell.indexOf(',') < 0) {
       if (shown != null && cell.charAt(0) >= '1' && cell.charAt(0) <= '9') {
         shown.addBare(cell);

@@ -85,6 +85,7 @@ class LimitsIT {
     plain("wide.pods", PODS + ",".repeat(MIB), "limit of 16,384 columns");
     plain("name.pods", PODS + "p".repeat(MIB) + ",1,1,0,0", "limit of 1,024 characters");
     plain("digits.pods", PODS + "p," + "9".repeat(1000) + ",1,0,0", "expected a whole number");
+    plain("gangs.pods", "num_gpu,workers\n" + "1,4000000\n".repeat(2), "limit of 5,000,000 pods");
     plain("gpus.nodes", NODES + "n,1,1,2000000000,", "limit of 4,096");
   }
 

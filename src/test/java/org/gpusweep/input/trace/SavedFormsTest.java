@@ -93,7 +93,6 @@ class SavedFormsTest {
         arguments("numpy's header", "# " + CLEAN),
         arguments("a comment that lists the columns", "# " + HEADER + CLEAN),
         arguments("reordered columns", lines(SavedFormsTest::reversed)),
-        arguments("extra columns", lines(line -> "x," + line + ",\"a, \"\"b\"\"\nc\"")),
         arguments(
             "an unnamed index",
             "," + HEADER + CLEAN.substring(HEADER.length()).replaceAll("(?m)^", "7,")),
@@ -119,6 +118,17 @@ class SavedFormsTest {
   @MethodSource("forms")
   void aFormGivesTheCleanFilesPods(String form, String text) {
     assertThat(read(text)).as(form).hasSize(4).isEqualTo(read(CLEAN));
+  }
+
+  @Test
+  void extraColumnsGiveTheCleanFilesPodsAndOneWarning() {
+    String text = lines(line -> "x," + line + ",\"a, \"\"b\"\"\nc\"");
+    Workload workload = Traces.workload(Saved.text("p", text));
+
+    assertThat(workload.pods()).isEqualTo(read(CLEAN));
+    assertThat(workload.warnings())
+        .containsExactly(
+            "p:1: columns 'x', 'a,__b__c' are not read; to read one, write columns: {OURS: x}");
   }
 
   @Test

@@ -91,7 +91,17 @@ class TracesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"90000.5", "PT25H0.5S", "25:00:00.5", "1 days 01:00:00.500000"})
+  @ValueSource(
+      strings = {
+        "90000.5",
+        "PT25H0.5S",
+        "25:00:00.5",
+        "1 days 01:00:00.500000",
+        "1-01:00:00.5",
+        "25h0.5s",
+        "1d 1h 0m 0.5s",
+        "90000500 ms"
+      })
   void aDurationIsSecondsOrSpeltOut(String duration) {
     assertThat(pods(TIMED + "a,1,1,0,0,,,," + duration).pods().get(0).times().durationMs())
         .isEqualTo(90_000_500);
@@ -105,16 +115,17 @@ class TracesTest {
           """
           b,-1,1,0,0,,,,                | cpu_milli: '-1' is negative
           b,1.5,1,0,0,,,,               | cpu_milli: expected a whole number, found '1.5'
-          b,500m,1,0,0,,,,              | cpu_milli: expected a whole number, found '500m'
+          b,500Mi,1,0,0,,,,             | cpu_milli: expected a whole number, found '500Mi'
           b,1e30,1,0,0,,,,              | cpu_milli: '1e30' is more than the limit of 1,000,000,000
-          b,1,,0,0,,,,                  | memory_mib: is empty
-          b,1,NaN,0,0,,,,               | memory_mib: expected a number of MiB, found 'NaN'
+          b,1,512m,0,0,,,,              | memory_mib: expected a number of MiB, found '512m'
+          b,1,1,1.5,,,,,                | num_gpu: expected a whole number, found '1.5'
+          b,1,1,0.5,250,,,,             | num_gpu: expected a whole number, found '0.5'
           b,1,17179869184,0,0,,,,       | memory_mib: '17179869184' is more than the limit
           b,1,1,5000,1000,,,,           | num_gpu: '5000' is more than the limit of 4,096
           b,1,1,2,500,,,,               | gpu_milli: is 500, but a pod with several GPUs takes each
           b,1,1,1,0,,,,                 | gpu_milli: is 0, but a GPU pod takes 1 to 1000
           b,1,1,2,2000,,,,              | gpu_milli: is 2000, but a GPU pod takes 1 to 1000
-          b,1,1,1                       | gpu_milli: is empty
+          b,1,1,,500,,,,                | num_gpu: is empty, but the pod has a GPU share or model
           a,1,1,0,0,,,,                 | name: duplicate name 'a', first on line 2
           ,1,1,0,0,,,,                  | name: is empty
           `#b,1,1,0,0,,,,`              | name: '#b' looks commented out
@@ -122,7 +133,8 @@ class TracesTest {
           b,1,1,0,0,1,9,8,              | deletion_time: '8' is before the pod's scheduled_time '9'
           b,1,1,0,0,9,8,,               | scheduled_time: '8' is before the pod's creation_time '9'
           b,1,1,0,0,,,,-5               | duration: '-5' is negative
-          b,1,1,0,0,01/02/2024,,,       | creation_time: expected seconds or an ISO 8601 time
+          b,1,1,0,0,01/02/2024,,,       | creation_time: '01/02/2024' is ambiguous: it may be d/M/yyyy or M/d/yyyy
+          b,1,1,0,0,,,,1:30             | duration: '1:30' is ambiguous: it may be hh:mm or mm:ss
           b,1,1,0,0,2024-02-30,,,       | creation_time: expected seconds or an ISO 8601 time
           b,1,1,0,0,1717164000000,,,    | creation_time: '1717164000000' is more than the limit
           b,1,1,0,0,2024-05-31,,,       | creation_time: the file mixes dates (line 4) with seconds
@@ -151,7 +163,9 @@ class TracesTest {
     assertThatThrownBy(() -> nodes("a,1,1,0,\n"))
         .hasMessageStartingWith("n.csv:1: no header found");
     assertThatThrownBy(() -> nodes(NODES.replace("gpu", "gpus")))
-        .hasMessage("n.csv:1: gpu: this column is missing; is 'gpus' meant for it?");
+        .hasMessage(
+            "n.csv:1: gpu: this column is missing; name the file's own, and any unit, as in"
+                + " node_columns: {gpu: gpus}");
     assertThatThrownBy(() -> nodes(PODS)).hasMessageContaining("this is a list of pods");
     assertThatThrownBy(() -> pods(PODS + ",Name"))
         .hasMessage("p.csv:1: name: the header has this column twice");
@@ -162,7 +176,8 @@ class TracesTest {
   @Test
   void whatIsReadDifferentlyFromHowItWasMeantGetsAWarning() {
     assertThat(pods(PODS + ",gpu_specs\na,1,1,1,1000,T4\n").warnings())
-        .containsExactly("p.csv:1: column 'gpu_specs' is not read; did you mean 'gpu_spec'?");
+        .containsExactly(
+            "p.csv:1: column 'gpu_specs' is not read; did you mean columns: {gpu_spec: gpu_specs}?");
     assertThat(nodes(NODES + "a,1,1,0,\nb,1,1,8\n").warnings())
         .singleElement()
         .asString()
