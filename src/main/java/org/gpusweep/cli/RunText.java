@@ -14,6 +14,7 @@ import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.waits.WaitTables;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.fragmentation.FragmentationClasses;
@@ -73,7 +74,10 @@ final class RunText {
   private static String cluster(Settings settings) {
     List<Node> nodes = settings.cluster().nodes();
     long gpus = settings.cluster().capacityMilli() / PodShape.WHOLE_GPU;
-    int residents = settings.cluster().residents().size();
+    long residents =
+        settings.cluster().residents().stream()
+            .filter(settings.get(ScenarioKeys.RESIDENTS)::includes)
+            .count();
     int added = WhatIf.of(settings).addedCount();
     int removed = nodes.size() - WhatIf.of(settings).keptOf(nodes).size();
     return (count(nodes.size(), "node") + ", " + count(gpus, "GPU"))

@@ -37,6 +37,19 @@ public record PodTimes(
     this(creationMs, scheduledMs, deletionMs, durationMs, false);
   }
 
+  /** The earliest that it is known to have been there. */
+  public long firstMs() {
+    return creationMs == UNKNOWN ? scheduledMs : creationMs;
+  }
+
+  /** When it leaves in a replay of events: at its deletion, or else once its duration is over. */
+  public long leavesMs() {
+    if (deletionMs != UNKNOWN || durationMs == UNKNOWN || eventMs() == UNKNOWN) {
+      return deletionMs;
+    }
+    return Math.max(creationMs, scheduledMs) + durationMs;
+  }
+
   /** When it arrives in a replay of events. A stamp tells its age, and is no event of a trace. */
   public long eventMs() {
     return stamped ? UNKNOWN : creationMs;

@@ -53,7 +53,7 @@ record LowerBound(Bound bound, List<String> warnings) {
       }
       if (phase.equals(Run.SCHEDULE)) {
         PodTimes times = departures ? pod.times() : PodTimes.NONE;
-        long until = times.deletionMs() == PodTimes.UNKNOWN ? Demand.END : times.deletionMs();
+        long until = times.leavesMs() == PodTimes.UNKNOWN ? Demand.END : times.leavesMs();
         demands.add(new Demand(pod, times.eventMs(), until));
       } else if (phase.equals(Phases.APPS) && !evictions) {
         // After evictions, an app may find room that resident pods held at the start.

@@ -29,8 +29,8 @@ public final class EventArrivals implements Arrivals {
     for (int i = 0; i < pods.size(); i++) {
       PodTimes times = pods.get(i).times();
       changes.add(new Change(times.eventMs(), i, false));
-      if (times.deletionMs() != PodTimes.UNKNOWN) {
-        changes.add(new Change(times.deletionMs(), i, true));
+      if (times.leavesMs() != PodTimes.UNKNOWN) {
+        changes.add(new Change(times.leavesMs(), i, true));
       }
     }
     // The sort is stable, and an unknown time is the smallest of all.

@@ -43,6 +43,8 @@ public record Population(
         daemons.add(pod);
       }
     }
+    Residents.Kept kept = settings.get(ScenarioKeys.RESIDENTS);
+    bound.removeIf(pod -> !kept.includes(pod));
     if (bound.isEmpty()) {
       return new Population(List.of(), daemons, workload, workload);
     }

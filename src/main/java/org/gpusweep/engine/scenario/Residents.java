@@ -17,6 +17,17 @@ public final class Residents {
       Comparator.comparing((Pod pod) -> pod.pin().devices().isEmpty())
           .thenComparingInt(pod -> -pod.shape().gpuMilli());
 
+  /** Which of the pods that are already bound take part in a run. */
+  public enum Kept {
+    ALL,
+    /** DaemonSet and static pods, which belong to their nodes. */
+    SYSTEM;
+
+    public boolean includes(Pod pod) {
+      return this == ALL || !pod.isOrdinary();
+    }
+  }
+
   private Residents() {}
 
   public static void seat(List<Pod> residents, Run run) {

@@ -58,9 +58,17 @@ public final class ScenarioKeys {
   public static final Key<Boolean> REPACK =
       Key.of("repack", Type.flag(), false, "Place the pods already on the cluster again.")
           .needs(new Need("pods that are already on the cluster", ScenarioKeys::hasPinnedPods));
+  public static final Key<Residents.Kept> RESIDENTS =
+      Key.of(
+              "residents",
+              Type.word(Residents.Kept.class),
+              Residents.Kept.ALL,
+              "Which pods already on the cluster stay: all, or system for DaemonSet and static pods alone.")
+          .needs(REPACK.need());
 
   public static final List<Key<?>> KEYS =
-      List.of(INFLATION, SEED, ORDER, REPLAY, THRESHOLD, STEP, CPU_PODS, GPU_WEIGHT, REPACK);
+      List.of(
+          INFLATION, SEED, ORDER, REPLAY, THRESHOLD, STEP, CPU_PODS, GPU_WEIGHT, REPACK, RESIDENTS);
 
   /** That time passes: pods wait, start up and run for their durations. */
   public static final Need CLOCK =

@@ -129,7 +129,7 @@ final class TraceArrivals implements TimedArrivals {
 
   private static long startMs(List<Pod> pods) {
     return pods.stream()
-        .mapToLong(pod -> pod.times().creationMs())
+        .mapToLong(pod -> pod.times().firstMs())
         .filter(first -> first != PodTimes.UNKNOWN)
         .min()
         .orElse(PodTimes.UNKNOWN);

@@ -41,7 +41,7 @@ public final class Input<T> implements Serializable {
     return location;
   }
 
-  /** What it holds, as read for the cluster at that location. */
+  /** What it holds, as read for the {@link Settings#location} of a run. */
   public T contentsOn(String cluster) {
     return Objects.requireNonNull(byCluster.get(cluster), location);
   }

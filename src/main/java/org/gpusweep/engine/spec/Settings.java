@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that decides one run's result.
  *
- * @param location of the cluster, for which further inputs were read
+ * @param location names the cluster and the other settings under which further inputs were read
  */
 public record Settings(
     Cluster cluster, Workload workload, Policy policy, String location, Values values) {
