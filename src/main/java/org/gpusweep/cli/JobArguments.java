@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Stack;
+import java.util.stream.Stream;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Key;
+import org.gpusweep.input.trace.TraceFormat;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.GridRun;
@@ -46,12 +48,22 @@ final class JobArguments {
 
   private final Map<String, List<OptionSpec>> flags = new LinkedHashMap<>();
   private @Nullable CommandSpec command;
+  private String traceFormat = "";
 
   @Spec(Spec.Target.MIXEE)
   void addFlags(CommandSpec mixee) {
     command = mixee;
     mixee.usageMessage().abbreviateSynopsis(true).sortOptions(false);
     for (String name : Keys.under("")) {
+      OptionSpec taken = mixee.findOption("--" + name);
+      if (taken != null) {
+        mixee.remove(taken);
+        mixee.addOption(
+            taken.toBuilder()
+                .preprocessor((args, spec, arg, info) -> takeTraceFormat(args))
+                .build());
+        continue;
+      }
       List<OptionSpec> spellings = new ArrayList<>();
       spellings.add(flag(name).names("--" + name.replace('_', '-')).build());
       if (name.contains("_")) {
@@ -79,6 +91,19 @@ final class JobArguments {
       flag.arity("0..1").preprocessor((args, spec, arg, info) -> implyTrue(args, info));
     }
     return flag;
+  }
+
+  /** A command's own {@code --format} is that of its output, unless it names that of a trace. */
+  @SuppressWarnings("JdkObsolete") // The stack is picocli's.
+  private boolean takeTraceFormat(Stack<String> args) {
+    boolean ofTrace =
+        !args.isEmpty()
+            && Stream.of(TraceFormat.values())
+                .anyMatch(format -> format.word().equals(args.peek()));
+    if (ofTrace) {
+      traceFormat = args.pop();
+    }
+    return ofTrace;
   }
 
   /** A bare switch means true, and must not take the job file for its value. */
@@ -165,7 +190,7 @@ final class JobArguments {
   }
 
   private JobSpec override(JobSpec base) {
-    JobSpec job = base;
+    JobSpec job = traceFormat.isEmpty() ? base : base.with("format", traceFormat);
     for (String name : flags.keySet()) {
       if (!valuesOf(name).isEmpty()) {
         job = job.with(name, String.join(",", valuesOf(name)));

@@ -44,7 +44,7 @@ final class CoreKeys {
   private CoreKeys() {}
 
   static Settings bind(Values values) {
-    String location = values.get(CLUSTER).location();
+    String location = Reading.nameOf(values);
     InputFile.ClusterContents cluster = values.get(CLUSTER).contentsOn(location);
     Input<Workload> workload = values.find(WORKLOAD);
     return new Settings(

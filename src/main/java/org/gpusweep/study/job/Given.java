@@ -94,19 +94,26 @@ final class Given {
 
   /** One value, which is not blank. */
   String text() {
-    if (isList() || isMap()) {
-      throw error("expected one value, not a " + (isList() ? "list" : "map"));
-    }
-    String text;
-    try {
-      text = tree.text("").strip();
-    } catch (InputException e) {
-      throw placed(e);
-    }
+    String text = textOrEmpty();
     if (text.isEmpty()) {
       throw error("has no value");
     }
     return text;
+  }
+
+  /** One value, which may be blank if it is written as {@code ""}. */
+  String textOrEmpty() {
+    if (isList() || isMap()) {
+      throw error("expected one value, not a " + (isList() ? "list" : "map"));
+    }
+    if (isEmpty()) {
+      throw error("has no value");
+    }
+    try {
+      return tree.text("").strip();
+    } catch (InputException e) {
+      throw placed(e);
+    }
   }
 
   /** The files that this path, URI or glob names; at least one. */

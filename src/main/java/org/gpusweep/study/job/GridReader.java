@@ -3,7 +3,6 @@ package org.gpusweep.study.job;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -16,7 +15,6 @@ import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.TimedArrivals;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.simulation.Simulator;
-import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
 import org.gpusweep.engine.spec.Policy;
@@ -26,7 +24,6 @@ import org.gpusweep.engine.spec.Table;
 import org.gpusweep.engine.spec.Values;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.model.InputException;
-import org.gpusweep.model.Pod;
 
 /** Checks a job and makes its grid. What is cheap to refuse is refused before any input is read. */
 final class GridReader {
@@ -54,7 +51,7 @@ final class GridReader {
     List<String> keep = keep();
     checkSize(seeds);
     checkCluster();
-    List<Grid.Definition> definitions = new ArrayList<>(inputs.load());
+    List<Grid.Definition> definitions = new ArrayList<>(inputs.load(axes));
     axes.forEach(this::checkDistinct);
     definitions.addAll(policyDefinitions());
     checkSettings(keep, seeds.count());
@@ -157,7 +154,7 @@ final class GridReader {
       Values values = new Values(point);
       Settings settings = CoreKeys.bind(values);
       try {
-        checkPods(values, settings);
+        PodChecks.check(settings, inputs::warn);
         simulator.check(settings);
         TimedArrivals.windows(settings).stream()
             .filter(windows -> windows < seeds)
@@ -191,26 +188,6 @@ final class GridReader {
 
   private void warnOfNoEffect(String what, Need need) {
     inputs.warn(what + " has no effect without " + need.words());
-  }
-
-  private void checkPods(Values values, Settings settings) {
-    Input<InputFile.ClusterContents> cluster = values.get(CoreKeys.CLUSTER);
-    List<Pod> unbound = cluster.contentsOn(cluster.location()).unbound().pods();
-    if (values.isChanged(CoreKeys.WORKLOAD)) {
-      List<Pod> given = settings.workload().pods();
-      long lacking =
-          unbound.stream()
-              .filter(pod -> Collections.binarySearch(given, pod, Pod.BY_NAME) < 0)
-              .count();
-      if (lacking > 0) {
-        inputs.warn(
-            cluster.name() + ": unbound pods that the workload lacks are left out: " + lacking);
-      }
-    } else if (unbound.isEmpty()
-        && settings.cluster().residents().isEmpty()
-        && Simulator.workloadsOf(settings).size() == 1) {
-      throw new InputException("the cluster holds no pods; give the key workload, or --workload");
-    }
   }
 
   private static String describe(Values values, List<Key<?>> keys) {

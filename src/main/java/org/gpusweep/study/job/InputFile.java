@@ -1,6 +1,8 @@
 package org.gpusweep.study.job;
 
 import java.io.Serializable;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -8,7 +10,10 @@ import java.util.function.Supplier;
 import org.gpusweep.engine.features.phases.App;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.input.text.Source;
+import org.gpusweep.input.trace.ClusterFit;
 import org.gpusweep.input.trace.OutageList;
+import org.gpusweep.input.trace.TraceFormat;
+import org.gpusweep.input.trace.TraceOptions;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
@@ -17,12 +22,16 @@ import org.gpusweep.model.Outages;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
 
-/** A file or folder on the driver. It is parsed once, as what its content shows it to be. */
+/**
+ * A file or folder on the driver. It is parsed once for each way to read it, as what its content
+ * shows it to be.
+ */
 final class InputFile {
   private final Source source;
   private final String release;
-  private @Nullable ClusterContents cluster;
-  private @Nullable Workload trace;
+  private final Map<TraceOptions, ClusterContents> clusters = new HashMap<>();
+  private final Map<TraceOptions, Workload> traces = new HashMap<>();
+  private final IdentityHashMap<Cluster, Workload> admitted = new IdentityHashMap<>();
   private @Nullable Manifests manifests;
   private boolean examined;
 
@@ -52,54 +61,68 @@ final class InputFile {
     return release.isEmpty() ? location() : location() + "/" + release;
   }
 
+  /** Call it once the file has been read. */
   String digest() {
-    Manifests objects = manifests();
-    return objects == null ? source.digest() : objects.digest();
+    return manifests == null ? source.digest() : manifests.digest();
   }
 
-  /** What it holds, as one of the kinds that a setting can ask for, when used on that cluster. */
-  <T> T as(Class<T> kind, InputFile clusterFile) {
+  boolean isNodeList() {
+    return manifests == null && !clusters.isEmpty();
+  }
+
+  boolean isPodList() {
+    return !traces.isEmpty();
+  }
+
+  /** What it holds, as one of the kinds that a setting can ask for. */
+  <T> T as(Class<T> kind, Reading reading) {
     Map<Class<?>, Supplier<Object>> readers =
         Map.of(
             ClusterContents.class,
-            this::asCluster,
+            () -> asCluster(reading),
             Workload.class,
-            () -> asWorkload(clusterFile),
+            () -> asWorkload(reading),
             App.class,
-            () -> new App(asWorkload(clusterFile)),
+            () -> new App(asWorkload(reading)),
             Node.class,
-            this::asNode,
+            () -> asNode(reading),
             Outages.class,
             () -> OutageList.read(source));
     return kind.cast(Objects.requireNonNull(readers.get(kind), kind.getName()).get());
   }
 
-  private ClusterContents asCluster() {
-    if (cluster == null) {
-      Manifests objects = manifests();
-      cluster =
-          objects == null
-              ? new ClusterContents(Traces.cluster(source), Workload.of(List.of()))
-              : new ClusterContents(objects.cluster(), objects.unbound());
-    }
-    return cluster;
+  private ClusterContents asCluster(Reading reading) {
+    Manifests objects = manifests(reading.nodes());
+    return objects == null
+        ? clusters.computeIfAbsent(
+            reading.nodes(),
+            options ->
+                new ClusterContents(
+                    Traces.cluster(source, options.columns()), Workload.of(List.of())))
+        : clusters.computeIfAbsent(
+            TraceOptions.NONE, none -> new ClusterContents(objects.cluster(), objects.unbound()));
   }
 
-  /** Its pods, as they would be created on that cluster. */
-  private Workload asWorkload(InputFile clusterFile) {
-    Manifests objects = manifests();
+  /** Its pods, as they would be created on the cluster. */
+  private Workload asWorkload(Reading reading) {
+    Cluster cluster = reading.cluster().asCluster(reading).cluster();
+    Manifests ofCluster = reading.cluster().manifests;
+    Manifests objects = manifests(reading.pods());
     if (objects != null) {
-      return objects.workloadBeside(clusterFile.asCluster().cluster(), clusterFile.manifests());
+      return admitted.computeIfAbsent(cluster, nodes -> objects.workloadBeside(nodes, ofCluster));
     }
-    if (trace == null) {
-      trace = Traces.workload(source);
-    }
-    return trace;
+    Workload trace =
+        traces.computeIfAbsent(reading.pods(), options -> Traces.workload(source, options));
+    InputFile template = reading.template();
+    List<Node> added = template == null ? List.of() : List.of(template.asNode(reading));
+    // Kubernetes and Slurm each spell models their own way, which the other file cannot know.
+    boolean byWords = ofCluster != null || reading.pods().format() == TraceFormat.SACCT;
+    return ClusterFit.of(trace, cluster.nodes(), added, byWords);
   }
 
-  private Node asNode() {
-    Manifests objects = manifests();
-    List<Node> nodes = objects == null ? asCluster().cluster().nodes() : objects.nodes();
+  private Node asNode(Reading reading) {
+    Manifests objects = manifests(reading.nodes());
+    List<Node> nodes = objects == null ? asCluster(reading).cluster().nodes() : objects.nodes();
     if (nodes.size() != 1) {
       throw new InputException(
           source + ": holds " + nodes.size() + " nodes, but a template is exactly one");
@@ -108,8 +131,8 @@ final class InputFile {
   }
 
   /** Null for a trace. */
-  private @Nullable Manifests manifests() {
-    if (!examined && Manifests.recognises(source)) {
+  private @Nullable Manifests manifests(TraceOptions options) {
+    if (!examined && Manifests.recognises(source, options)) {
       manifests = release.isEmpty() ? Manifests.read(source) : Manifests.read(source, release);
     }
     examined = true;

@@ -5,10 +5,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Values;
 
 /** What a type may use while a job is read. It gathers the job's files, and then loads them. */
 final class Inputs {
@@ -20,8 +23,8 @@ final class Inputs {
   private final List<Grid.Definition> plugins;
 
   private record Pending<T>(Input<T> input, InputFile file, Class<T> kind) {
-    void load(Pending<?> cluster) {
-      input.put(cluster.input.location(), file.as(kind, cluster.file));
+    void load(String name, Reading reading) {
+      input.put(name, file.as(kind, reading));
     }
 
     /** A release's name stands for its chart's. */
@@ -92,12 +95,10 @@ final class Inputs {
             .input();
   }
 
-  /** Reads, digests and names every input. */
-  List<Grid.Definition> load() {
+  /** Reads every input in each way that the axes call for, and digests and names it. */
+  List<Grid.Definition> load(List<Axis> axes) {
     List<Grid.Definition> definitions = new ArrayList<>(plugins);
-    List<Pending<?>> clusters =
-        List.copyOf(pending.getOrDefault(CoreKeys.CLUSTER, Map.of()).values());
-    clusters.forEach(cluster -> cluster.load(cluster));
+    Map<String, Reading> readings = readings(axes);
     pending.forEach(
         (setting, byIdentity) -> {
           List<Pending<?>> all = List.copyOf(byIdentity.values());
@@ -105,14 +106,44 @@ final class Inputs {
               DistinctNames.of(all.stream().map(Pending::named).toList(), Set.of());
           for (int i = 0; i < all.size(); i++) {
             Pending<?> each = all.get(i);
-            if (!setting.equals(CoreKeys.CLUSTER)) {
-              clusters.forEach(each::load);
-            }
+            readings.forEach(each::load);
             each.input().identify(names.get(i), each.file().digest());
             definitions.add(
                 new Grid.Definition(setting.column(), names.get(i), each.input().digest()));
           }
         });
+    for (Axis axis : axes) {
+      axis.keys().stream().filter(TraceKeys.ALL::contains).forEach(this::warnIfUnused);
+    }
     return definitions;
+  }
+
+  private Map<String, Reading> readings(List<Axis> axes) {
+    List<Axis> deciding =
+        axes.stream().filter(axis -> axis.keys().stream().anyMatch(Reading::dependsOn)).toList();
+    Map<String, Reading> readings = new LinkedHashMap<>();
+    for (int index = 0, count = (int) Points.count(deciding); index < count; index++) {
+      Values values = new Values(Points.get(deciding, index));
+      Input<?> template = values.find(WhatIf.TEMPLATE);
+      readings.putIfAbsent(
+          Reading.nameOf(values),
+          new Reading(
+              fileOf(values.get(CoreKeys.CLUSTER)),
+              template == null ? null : fileOf(template),
+              TraceKeys.ofNodes(values),
+              TraceKeys.ofPods(values)));
+    }
+    return readings;
+  }
+
+  private InputFile fileOf(Input<?> input) {
+    return Objects.requireNonNull(files.get(input.location()));
+  }
+
+  private void warnIfUnused(Key<?> setting) {
+    boolean ofNodes = setting.equals(TraceKeys.NODE_COLUMNS);
+    if (files.values().stream().noneMatch(ofNodes ? InputFile::isNodeList : InputFile::isPodList)) {
+      warn(setting.name() + " has no effect without a table of " + (ofNodes ? "nodes" : "pods"));
+    }
   }
 }

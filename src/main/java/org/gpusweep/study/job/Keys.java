@@ -16,6 +16,7 @@ public final class Keys {
   private static final List<Key<?>> ALL =
       Stream.of(
               List.<Key<?>>of(CoreKeys.CLUSTER, CoreKeys.WORKLOAD, CoreKeys.POLICY),
+              TraceKeys.ALL,
               Features.keys(),
               List.<Key<?>>of(CoreKeys.KEEP))
           .flatMap(List::stream)
