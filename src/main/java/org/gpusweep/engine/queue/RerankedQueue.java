@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.Job;
 import org.gpusweep.engine.core.Run;
@@ -28,10 +29,14 @@ final class RerankedQueue implements Discipline {
   /** The waiting requests, by their {@link Request#order}. */
   private final Map<Long, Entry> waiting = new HashMap<>();
 
-  /** In the order of the last decision, which the next has little to add to. */
-  private final List<Entry> entries = new ArrayList<>();
+  /** These two are in the order of the last decision, to which the next has little to add. */
+  private final List<Entry> queued = new ArrayList<>();
 
-  private final Set<Job> running = new HashSet<>();
+  /** Jobs that may be suspended. Those that have left are weeded out when it is next used. */
+  private final List<Entry> running = new ArrayList<>();
+
+  private final Set<Job> started = new HashSet<>();
+  private int weedAt = 64;
   private boolean changed;
   private long nextRoundMs = -1;
   private boolean roundIsAwaited;
@@ -70,7 +75,7 @@ final class RerankedQueue implements Discipline {
   public void add(Request request) {
     Entry entry = new Entry(request.tasks(), request);
     waiting.put(request.order(), entry);
-    entries.add(entry);
+    queued.add(entry);
     changed = true;
   }
 
@@ -122,47 +127,75 @@ final class RerankedQueue implements Discipline {
   }
 
   private void decide(Binder binder) {
-    entries.removeIf(this::isOver);
-    entries.forEach(entry -> entry.rank = ranks.of(entry.tasks));
-    Collections.sort(entries);
+    rank(queued, this::isWithdrawn);
     if (mode != QueueFactory.Mode.PREEMPTIVE) {
-      start(List.copyOf(entries), binder);
+      start(List.copyOf(queued), binder);
       return;
     }
     budget.reset();
-    entries.stream()
-        .filter(entry -> entry.request == null)
-        .forEach(entry -> budget.offer(entry.tasks));
-    List<Entry> chosen = new ArrayList<>();
-    List<Entry> victims = new ArrayList<>();
-    for (Entry entry : entries) {
-      if (entry.request == null
-          ? !budget.keep(entry.tasks)
-          : entry.request.doubtful() || budget.grant(entry.tasks, entry.request.quorum())) {
-        (entry.request == null ? victims : chosen).add(entry);
-      }
+    // While idle GPUs suffice for all that wait, the running jobs need no look.
+    start(
+        queued.stream().allMatch(this::isGranted) ? List.copyOf(queued) : suspendForOthers(),
+        binder);
+    if (running.size() > weedAt) {
+      running.removeIf(this::hasLeft);
+      weedAt = 64 + 2 * running.size();
     }
-    victims.forEach(victim -> run.stop(victim.tasks.get(0), Cause.SUSPENDED));
-    start(chosen, binder);
-    entries.removeIf(this::isOver);
-    if (running.isEmpty()) {
+    if (!waiting.isEmpty() && running.stream().allMatch(entry -> placedOf(entry.job).isEmpty())) {
       // No end will come that helps a chosen job to its nodes, so it must not keep the others out.
-      start(List.copyOf(entries), binder);
+      rank(queued, this::isWithdrawn);
+      start(List.copyOf(queued), binder);
     }
   }
 
+  /** Hands out all GPUs afresh, and gives the waiting jobs that get theirs. */
+  private List<Entry> suspendForOthers() {
+    rank(running, this::hasLeft);
+    budget.reset();
+    running.forEach(entry -> budget.offer(entry.tasks));
+    List<Entry> all = new ArrayList<>(running);
+    all.addAll(queued);
+    Collections.sort(all);
+    List<Entry> chosen = new ArrayList<>();
+    List<Entry> victims = new ArrayList<>();
+    for (Entry entry : all) {
+      if (entry.request == null && !budget.keep(entry.tasks)) {
+        victims.add(entry);
+      } else if (entry.request != null && isGranted(entry)) {
+        chosen.add(entry);
+      }
+    }
+    victims.forEach(victim -> run.stop(victim.tasks.get(0), Cause.SUSPENDED));
+    return chosen;
+  }
+
+  private void rank(List<Entry> entries, Predicate<Entry> isOver) {
+    entries.removeIf(isOver);
+    entries.forEach(entry -> entry.rank = ranks.of(entry.tasks));
+    Collections.sort(entries);
+  }
+
+  private boolean isGranted(Entry entry) {
+    Request request = Objects.requireNonNull(entry.request);
+    return request.doubtful() || budget.grant(entry.tasks, request.quorum());
+  }
+
   @SuppressWarnings("ReferenceEquality")
-  private boolean isOver(Entry entry) {
-    if (entry.request != null) {
-      return waiting.get(entry.order) != entry;
-    }
-    List<Task> all = entry.job.tasks();
-    entry.tasks = all.size() == 1 ? all : all.stream().filter(Task::isPlaced).toList();
-    boolean over = entry.tasks.isEmpty() || !entry.tasks.get(0).isPlaced();
-    if (over) {
-      running.remove(entry.job);
-    }
-    return over;
+  private boolean isWithdrawn(Entry entry) {
+    return waiting.get(entry.order) != entry;
+  }
+
+  /** Also brings the entry's pods up to date. */
+  private boolean hasLeft(Entry entry) {
+    entry.tasks = placedOf(entry.job);
+    return entry.tasks.isEmpty() && started.remove(entry.job);
+  }
+
+  private static List<Task> placedOf(Job job) {
+    List<Task> all = job.tasks();
+    return all.size() == 1 && all.get(0).isPlaced()
+        ? all
+        : all.stream().filter(Task::isPlaced).toList();
   }
 
   private void start(List<Entry> inOrder, Binder binder) {
@@ -176,8 +209,8 @@ final class RerankedQueue implements Discipline {
         // A job that never ends would never give back what it took, so it is never suspended.
         if (mode == QueueFactory.Mode.PREEMPTIVE
             && request.tasks().stream().allMatch(Task::ends)
-            && running.add(entry.job)) {
-          entries.add(new Entry(request.tasks(), null));
+            && started.add(entry.job)) {
+          running.add(new Entry(request.tasks(), null));
         }
       } else {
         waiting.put(entry.order, entry);

@@ -19,7 +19,7 @@ public final class JobRecord {
   private final String group;
 
   /** For each pod that has run, its last node. Null unless jobs are kept. */
-  final @Nullable Map<Task, String> lastNodes;
+  final @Nullable IdentityHashMap<Task, String> lastNodes;
 
   int pods;
   long gpuMilli;

@@ -35,7 +35,7 @@ final class StartupPath implements Launcher, Listener {
   private final Map<StartupWork, StartupWork> shared = new HashMap<>();
 
   /** The own volumes so far of each pod that waits for more to be made. */
-  private final Map<Task, Integer> provisioning = new IdentityHashMap<>();
+  private final IdentityHashMap<Task, Integer> provisioning = new IdentityHashMap<>();
 
   /** For a cluster whose residents and DaemonSet pods are seated, and for a roster's pods. */
   StartupPath(Settings settings, Run run, List<Pod> pods) {

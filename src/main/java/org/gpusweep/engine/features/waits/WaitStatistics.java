@@ -21,7 +21,7 @@ import org.gpusweep.model.PodShape;
 final class WaitStatistics implements Listener {
   private final Run run;
   private final boolean keepStages;
-  private final Map<Task, PodStages> stages = new IdentityHashMap<>();
+  private final IdentityHashMap<Task, PodStages> stages = new IdentityHashMap<>();
   private final double[] accountMs = new double[Stage.ACCOUNTS];
 
   /** CPU pods, share pods, then whole pods by their GPU count. */
