@@ -108,9 +108,11 @@ final class PlacementsOption {
 
   private static <R> void print(Table<R> table, Result result, PrintWriter out) {
     CsvPrinter csv = new CsvPrinter(out);
-    csv.row(table.columnNames());
+    // Without a clock no event has a time, so that last column is left out.
+    int width = table.columns().size() - (result.find(JobFigures.FIGURES) == null ? 1 : 0);
+    csv.row(table.columnNames().subList(0, width));
     for (R row : result.rows(table)) {
-      csv.row(table.cells(row));
+      csv.row(table.cells(row).subList(0, width));
     }
   }
 }

@@ -3,7 +3,6 @@ package org.gpusweep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.concurrent.Callable;
-import org.gpusweep.study.comparison.ComparisonsTable;
 import org.gpusweep.study.comparison.Finding;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.report.Report;
@@ -27,9 +26,7 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ResultFolder folder = ResultFolder.open(name);
-    String chosen = baseline.policy();
-    Standings standings =
-        Standings.read(folder, chosen != null ? chosen : ComparisonsTable.baselineOf(folder));
+    Standings standings = baseline.readAsStored(folder);
     folder.replaceFile(Report.FILE, Report.html(folder, standings).getBytes(UTF_8));
 
     String unfinished = Report.unfinished(folder.manifest());

@@ -43,7 +43,7 @@ final class RunCommand implements Callable<Integer> {
     spark.configureLogging();
     SparkOptions options = spark.options(job.jars());
     Grid grid = job.grid();
-    baseline.check(grid.policyNames());
+    baseline.check(grid);
     if (dryRun) {
       GridText.print(grid, console.out());
       return Main.DONE;

@@ -21,7 +21,7 @@ final class StandingsText {
 
   /** Compares the folder's policies, stores the comparison there and prints it. */
   static void finish(ResultFolder folder, BaselineOption baseline, PrintWriter out) {
-    Standings standings = Standings.read(folder, baseline.policy());
+    Standings standings = baseline.read(folder);
     ComparisonsTable.write(folder, standings);
     print(standings, out);
   }

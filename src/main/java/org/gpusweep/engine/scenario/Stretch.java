@@ -57,13 +57,13 @@ record Stretch(long fromMs, long countedFromMs, long countedUntilMs, long untilM
   }
 
   /**
-   * The last window may lack a tenth of its length, as a trace's last arrival comes before its end.
+   * The last window is cut short by the end of the trace, and is left out if under half is there.
    */
   static long count(long lengthMs, long spanMs) {
-    long count = (spanMs + lengthMs / 10) / lengthMs;
+    long count = (spanMs + lengthMs / 2) / lengthMs;
     if (count == 0) {
       throw new InputException(
-          "window: %s is longer than the trace, whose arrivals span %s"
+          "window: %s is far longer than the trace, whose arrivals span %s"
               .formatted(Time.format(lengthMs), Time.format(spanMs)));
     }
     return count;

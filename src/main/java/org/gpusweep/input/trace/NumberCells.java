@@ -17,6 +17,7 @@ import org.gpusweep.input.trace.DecimalMark.Reading;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers of a trace's current row, in the model's units. */
+@SuppressWarnings("EnumOrdinal") // Indices within one reading, where a map would cost every cell.
 final class NumberCells {
   private static final int MAX_PLAIN_DIGITS = 18;
 

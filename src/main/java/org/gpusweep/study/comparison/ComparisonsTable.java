@@ -37,25 +37,31 @@ public final class ComparisonsTable {
         columns.add(
             new Column<>(
                 key.name(), key.type(), row -> row.setting().values().get(position), false));
-      } else if (key.name().equals("policy")) {
-        columns.add(text("policy", row -> row.standing().policy()));
+      } else if (key.name().equals(standings.compared().column())) {
+        columns.add(
+            new Column<>(
+                key.name(), key.type(), row -> standings.cellOf(row.standing().policy()), false));
       }
     }
     columns.addAll(ownColumns(standings.baseline()));
+    columns.add(text("compared", row -> standings.compared().column()));
     folder.replaceTable(Tables.COMPARISONS, columns, () -> entries(standings));
   }
 
-  /** The baseline of the folder's table; null if it has none. */
-  public static @Nullable String baselineOf(ResultFolder folder) {
-    String[] found = new String[1];
-    folder.scan(Tables.COMPARISONS, List.of("baseline"), row -> found[0] = row.text("baseline"));
-    return found[0];
+  /**
+   * The {@code baseline} or the {@code compared} axis of the folder's table; null if it has none.
+   */
+  public static @Nullable String stored(ResultFolder folder, String column) {
+    String[] found = {""};
+    folder.scan(Tables.COMPARISONS, List.of(column), row -> found[0] = row.text(column));
+    return found[0].isEmpty() ? null : found[0];
   }
 
-  /** The keys that make a setting. A swept weight or option is part of the policy instead. */
-  static List<Manifest.Key> settingKeys(ResultFolder folder) {
+  /** The keys other than the seed. A swept weight or option is part of the policy instead. */
+  static List<String> axesOf(ResultFolder folder) {
     return folder.manifest().keys().stream()
-        .filter(key -> !key.ofPolicy() && !List.of("policy", Manifest.SEED).contains(key.name()))
+        .filter(key -> !key.ofPolicy() && !key.name().equals(Manifest.SEED))
+        .map(Manifest.Key::name)
         .toList();
   }
 

@@ -30,6 +30,17 @@ public record Difference(
       gpus = intervals.of(Arrays.stream(milli).map(value -> value / 1000).toArray());
     }
     double unstarted = metric.isTime() ? StatUtils.sum(policy.minus(other, Figure.UNPLACED)) : 0;
+    if (unstarted == 0
+        && amount.mean() != 0
+        && differences.length > 1
+        && policy.isConstant(metric.figure())
+        && other.isConstant(metric.figure())) {
+      return new Difference(
+          differences.length,
+          new Estimate(amount.mean(), Double.NaN),
+          gpus == null ? null : new Estimate(gpus.mean(), Double.NaN),
+          Verdict.SEEDS_AGREE);
+    }
     Verdict byStarts = unstarted > 0 ? Verdict.STARTS_FEWER : Verdict.STARTS_MORE;
     return new Difference(
         differences.length, amount, gpus, unstarted == 0 ? judge(amount, metric) : byStarts);

@@ -64,7 +64,14 @@ public record Finding(String headline, String detail) {
         switch (lead.difference().verdict()) {
           case BETTER -> first.policy() + " does best: " + result + which;
           case SAME, UNCLEAR ->
-              "No policy is a clear winner: with " + first.policy() + ", " + result + ", but ";
+              (first.policy().contains("=") && !first.policy().contains("(")
+                      ? "No choice"
+                      : "No policy")
+                  + " is a clear winner: with "
+                  + first.policy()
+                  + ", "
+                  + result
+                  + ", but ";
           default -> first.policy() + " ranks first: " + result + which;
         };
     return new Finding(opening + gap + ".", againstBaseline(ranking, rival));
@@ -99,7 +106,8 @@ public record Finding(String headline, String detail) {
   }
 
   private static boolean isSized(Difference difference) {
-    return List.of(Verdict.BETTER, Verdict.WORSE, Verdict.ONE_SEED).contains(difference.verdict());
+    return List.of(Verdict.BETTER, Verdict.WORSE, Verdict.ONE_SEED, Verdict.SEEDS_AGREE)
+        .contains(difference.verdict());
   }
 
   /**
@@ -138,6 +146,12 @@ public record Finding(String headline, String detail) {
       case ONE_SEED ->
           (size == 0 ? "the same as with " + other : sized)
               + ", but on one seed only, so it may be chance";
+      case SEEDS_AGREE ->
+          sized
+              + ", but the seeds change nothing here, so there is no interval; "
+              + (metric.isTime()
+                  ? "window gives each seed another stretch of a trace"
+                  : "inflation, or order: shuffled, gives each seed other arrivals");
       case STARTS_MORE -> "there are more pods that start than with " + other;
       case STARTS_FEWER -> "there are fewer pods that start than with " + other;
       default -> "there is no difference from " + other + ", on any seed";

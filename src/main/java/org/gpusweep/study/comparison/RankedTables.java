@@ -57,7 +57,7 @@ public final class RankedTables {
       columns.add(new Column<>("rank", row -> rank(row.standing())));
     }
     if (standings.policies().size() > 1 || standings.axes().isEmpty()) {
-      columns.add(new Column<>("policy", row -> row.standing().policy()));
+      columns.add(new Column<>(standings.compared().noun(), row -> row.standing().policy()));
     }
     addFigures(columns, rows, metric);
     List<String> notes = new ArrayList<>();
@@ -109,7 +109,7 @@ public final class RankedTables {
     List<Column<Tally.Entry>> columns = new ArrayList<>();
     columns.add(
         new Column<>(
-            "policy",
+            standings.compared().noun(),
             entry ->
                 entry.policy + (entry.policy.equals(standings.baseline()) ? " (baseline)" : "")));
     columns.add(new Column<>("first in", entry -> Integer.toString(entry.first)));
@@ -187,12 +187,18 @@ public final class RankedTables {
   }
 
   private String differenceNote(List<Row> rows) {
-    boolean intervals = rows.stream().anyMatch(row -> row.standing().fromBaseline().pairs() > 1);
+    boolean intervals =
+        rows.stream()
+            .anyMatch(
+                row ->
+                    row.standing().fromBaseline().verdict() != Verdict.SEEDS_AGREE
+                        && row.standing().fromBaseline().verdict() != Verdict.BASELINE
+                        && row.standing().fromBaseline().pairs() > 1);
     return "Differences are from "
         + standings.baseline()
         + (intervals
             ? ", seed by seed, " + plusMinus + " their 95% interval."
-            : ". An interval needs two seeds or more.");
+            : ". An interval needs two seeds or more that give different results.");
   }
 
   private String estimate(@Nullable Estimate estimate, int decimals) {

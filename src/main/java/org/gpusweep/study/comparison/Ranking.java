@@ -7,7 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.DoubleStream;
 import org.apache.commons.math3.stat.StatUtils;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +33,14 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
       Setting setting,
       SortedMap<String, SeedFigures> policies,
       String baseline,
+      boolean ofPolicies,
       Intervals intervals) {
     Objective metric = setting.metric();
     SeedFigures fullest =
         Collections.max(policies.values(), Comparator.comparingInt(SeedFigures::count));
     List<Map.Entry<String, double[]>> order = new ArrayList<>();
-    policies.forEach((name, runs) -> order.add(Map.entry(name, costs(runs, fullest, metric))));
+    policies.forEach(
+        (name, runs) -> order.add(Map.entry(name, costs(runs, fullest, metric, ofPolicies))));
     order.sort(Map.Entry.comparingByValue(Arrays::compare));
 
     SeedFigures base = policies.get(baseline);
@@ -84,27 +88,32 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
    * seeds, on the seeds that they share. That orders complete results as their means do, and gives
    * nothing to a policy whose hard seeds failed.
    */
-  private static double[] costs(SeedFigures runs, SeedFigures fullest, Objective metric) {
+  private static double[] costs(
+      SeedFigures runs, SeedFigures fullest, Objective metric, boolean ofPolicies) {
     if (!hasResult(runs, metric)) {
       return new double[] {Double.POSITIVE_INFINITY};
     }
-    return Objectives.rankedBy(metric).stream()
-        .mapToDouble(
-            figure -> {
-              double[] paired = runs.minus(fullest, figure);
-              double excess =
-                  paired.length > 0
-                      ? StatUtils.mean(paired)
-                      : runs.mean(figure) - fullest.mean(figure);
-              double cost = figure.equals(metric.figure()) ? -metric.direction() * excess : excess;
-              return Math.rint(cost / RESOLUTION) + 0.0; // Adding 0 turns -0 into 0.
-            })
-        .toArray();
+    // Another axis may decide whether an agent stalls its node, which the times do not show.
+    double saturatedS = metric.isTime() && !ofPolicies ? runs.mean(Figure.SATURATED) : 0;
+    DoubleStream figures =
+        Objectives.rankedBy(metric).stream()
+            .mapToDouble(
+                figure -> {
+                  double[] paired = runs.minus(fullest, figure);
+                  double excess =
+                      paired.length > 0
+                          ? StatUtils.mean(paired)
+                          : runs.mean(figure) - fullest.mean(figure);
+                  double cost =
+                      figure.equals(metric.figure()) ? -metric.direction() * excess : excess;
+                  return Math.rint(cost / RESOLUTION) + 0.0; // Adding 0 turns -0 into 0.
+                });
+    return DoubleStream.concat(DoubleStream.of(saturatedS > 0 ? 1 : 0), figures).toArray();
   }
 
   private static @Nullable Lead lead(
       List<Standing> standings, Objective metric, Intervals intervals) {
-    Lead overRunnerUp = null;
+    Lead leastSure = null;
     for (Standing rival : standings.subList(1, standings.size())) {
       if (rival.rank() == 0) {
         break;
@@ -112,11 +121,17 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
       Lead lead =
           new Lead(
               rival, Difference.between(standings.get(0).runs(), rival.runs(), metric, intervals));
-      if (lead.difference().verdict() != Verdict.BETTER) {
+      Verdict verdict = lead.difference().verdict();
+      if (verdict != Verdict.BETTER && verdict != Verdict.SEEDS_AGREE) {
         return lead;
       }
-      overRunnerUp = overRunnerUp == null ? lead : overRunnerUp;
+      // A lead without an interval is the less certain one.
+      boolean weaker =
+          leastSure == null
+              || (verdict == Verdict.SEEDS_AGREE
+                  && leastSure.difference().verdict() == Verdict.BETTER);
+      leastSure = weaker ? lead : leastSure;
     }
-    return overRunnerUp;
+    return leastSure;
   }
 }

@@ -105,6 +105,12 @@ final class SeedFigures {
     return differences.build().filter(value -> !Double.isNaN(value)).toArray();
   }
 
+  /** Whether all its runs have one value of the figure. */
+  boolean isConstant(Figure figure) {
+    int index = columns.indexOf(figure.column());
+    return runs.stream().allMatch(run -> run.figures[index] == runs.get(0).figures[index]);
+  }
+
   private List<Run> inOrder() {
     if (!sorted) {
       runs.sort(Comparator.comparingLong(run -> run.seed));

@@ -2,11 +2,13 @@ package org.gpusweep.study.comparison;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -31,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Standings {
   /** What users are most likely to run today, the likeliest first. */
-  private static final List<String> USUAL_BASELINES = List.of("kube-default", "best-fit");
+  private static final List<String> USUAL_BASELINES =
+      List.of("kube-default", "best-fit", "queue=any-fit", "queue=fifo");
 
   private final List<String> columns;
   private final Map<Setting, SortedMap<String, SeedFigures>> runs = new HashMap<>();
@@ -44,15 +47,25 @@ public final class Standings {
   private final String baseline;
   private final @Nullable Objective byTime;
 
-  private Standings(ResultFolder folder, @Nullable String wanted) {
-    columns = ComparisonsTable.settingKeys(folder).stream().map(Manifest.Key::name).toList();
+  private final Compared compared;
+
+  /** The cell of each value of the compared axis, by its name. */
+  private final Map<String, Optional<Object>> cells = new HashMap<>();
+
+  private Standings(ResultFolder folder, Compared compared, @Nullable String wanted) {
+    this.compared = compared;
+    columns =
+        ComparisonsTable.axesOf(folder).stream()
+            .filter(axis -> !axis.equals(compared.column()))
+            .toList();
     byTime = Objectives.forTimes(folder);
     Map<Object, Object> known = new HashMap<>();
     UnaryOperator<Object> shared = value -> known.computeIfAbsent(value, first -> first);
-    Set<String> present = new TreeSet<>();
+    Set<String> present =
+        new TreeSet<>(compared.isPolicy() ? Comparator.naturalOrder() : Setting.VALUE_ORDER);
     Set<String> succeeded = new TreeSet<>();
     List<String> asked = new ArrayList<>(settingColumns());
-    asked.addAll(List.of("policy", Manifest.SEED, "status", SeedFigures.WINDOW));
+    asked.addAll(List.of(compared.column(), Manifest.SEED, "status", SeedFigures.WINDOW));
     Objectives.ALL.stream()
         .flatMap(objective -> Objectives.columns(objective).stream())
         .distinct()
@@ -61,7 +74,8 @@ public final class Standings {
         Table.RUNS,
         asked,
         row -> {
-          String policy = (String) shared.apply(row.text("policy"));
+          String policy = (String) shared.apply(compared.nameOf(row));
+          cells.computeIfAbsent(policy, first -> Optional.ofNullable(row.get(compared.column())));
           present.add(policy);
           if (add(row, settingOf(row, shared), policy)) {
             succeeded.add(policy);
@@ -74,9 +88,9 @@ public final class Standings {
     ordered.addAll(present);
     policies = List.copyOf(ordered);
     if (wanted != null) {
-      checkBaseline(wanted, policies);
+      checkBaseline(compared.nameOf(wanted), policies);
     }
-    baseline = wanted != null ? wanted : usualBaseline(policies, succeeded);
+    baseline = wanted != null ? compared.nameOf(wanted) : usualBaseline(policies, succeeded);
   }
 
   /**
@@ -85,7 +99,28 @@ public final class Standings {
    * @param baseline null for the usual one
    */
   public static Standings read(ResultFolder folder, @Nullable String baseline) {
-    return new Standings(folder, baseline);
+    return read(folder, null, baseline);
+  }
+
+  /** The same along an axis that the user names; null for the usual one. */
+  public static Standings read(
+      ResultFolder folder, @Nullable String axis, @Nullable String baseline) {
+    Compared compared =
+        axis != null
+            ? Compared.named(axis, ComparisonsTable.axesOf(folder))
+            : baseline != null && folder.manifest().policies().contains(baseline)
+                ? Compared.POLICY
+                : Compared.usual(folder);
+    return new Standings(folder, compared, baseline);
+  }
+
+  public Compared compared() {
+    return compared;
+  }
+
+  /** What one of {@link #policies} has in the compared column. */
+  @Nullable Object cellOf(String policy) {
+    return Objects.requireNonNull(cells.get(policy)).orElse(null);
   }
 
   /** Refuses a baseline that is not one of these policies. */
@@ -203,7 +238,12 @@ public final class Standings {
   }
 
   public Ranking ranking(Setting setting) {
-    return Ranking.of(setting, Objects.requireNonNull(runs.get(setting)), baseline, intervals);
+    return Ranking.of(
+        setting,
+        Objects.requireNonNull(runs.get(setting)),
+        baseline,
+        compared.isPolicy(),
+        intervals);
   }
 
   /** What sets this setting apart, such as {@code workload=a, inflation=1.3}. */

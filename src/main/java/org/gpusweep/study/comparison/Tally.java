@@ -62,7 +62,8 @@ final class Tally {
         entry.first++;
         entry.jointlyFirst += tied ? 1 : 0;
         entry.clearlyFirst += !tied && margin == Verdict.BETTER ? 1 : 0;
-        entry.firstOnOneSeed += !tied && margin == Verdict.ONE_SEED ? 1 : 0;
+        entry.firstOnOneSeed +=
+            !tied && (margin == Verdict.ONE_SEED || margin == Verdict.SEEDS_AGREE) ? 1 : 0;
       }
     }
   }

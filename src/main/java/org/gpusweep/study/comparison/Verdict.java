@@ -9,6 +9,8 @@ public enum Verdict {
   /** Equal on every shared seed, of two or more. */
   SAME("no difference"),
   ONE_SEED("one seed"),
+  /** Each side has one result on every seed, so the seeds say nothing of how sure it is. */
+  SEEDS_AGREE("seeds change nothing"),
   NO_SHARED_SEED("no shared seed"),
   /** A wait covers only pods that started, so here the waits are of different pods. */
   STARTS_MORE("starts more pods"),

@@ -35,7 +35,8 @@ final class Details {
       view.series().forEach(one -> shown.put(Map.entry(one.setting, one.standing.policy()), one));
     }
     List<String> columns = new ArrayList<>(standings.settingColumns());
-    columns.addAll(List.of(Manifest.RUN_ID, Manifest.SEED, "policy", "capacity_milli"));
+    columns.addAll(
+        List.of(Manifest.RUN_ID, Manifest.SEED, standings.compared().column(), "capacity_milli"));
     columns.addAll(List.of("status", "error", "warnings"));
     columns.addAll(WaitMeans.COLUMNS);
     folder.scan(Table.RUNS, columns, this::addRun);
@@ -54,7 +55,7 @@ final class Details {
   private void addRun(Row row) {
     runCount++;
     Setting setting = standings.settingOf(row);
-    String policy = row.text("policy");
+    String policy = standings.compared().nameOf(row);
     long seed = row.whole(Manifest.SEED);
     if (!row.text("status").equals("ok")) {
       failures.add(List.of(row.text("error")), describe(policy, seed, setting));

@@ -63,7 +63,7 @@ public final class Report {
   private static String facts(Standings standings, long runs) {
     List<String> facts = new ArrayList<>();
     facts.add(count(runs, "run"));
-    facts.add(count(standings.policies().size(), "policy"));
+    facts.add(count(standings.policies().size(), standings.compared().noun()));
     if (standings.settings().size() > 1) {
       facts.add(count(standings.settings().size(), "setting"));
     }

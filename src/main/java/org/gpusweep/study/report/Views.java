@@ -128,7 +128,7 @@ final class Views {
     boolean byPolicy = standings.policies().size() > 1 || standings.axes().isEmpty();
     for (View view : views) {
       ObjectNode one = json.addObject().put("label", view.label()).put("finding", view.finding());
-      one.put("by", byPolicy ? "Policy" : "Setting");
+      one.put("by", !byPolicy ? "Setting" : standings.compared().isPolicy() ? "Policy" : "Choice");
       one.set("metric", PageJson.metric(view.settings().get(0).metric()));
       ObjectNode table = PageJson.table(tables.of(view.settings(), MAX_TABLE_ROWS));
       if (standings.policies().size() > MAX_SERIES_IN_VIEW) {

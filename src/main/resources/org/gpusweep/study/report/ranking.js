@@ -18,7 +18,7 @@ function intervalSeries(series) {
 
 function addDifferences(section, view, baseline) {
   const series = view.series.filter((one) => one.difference);
-  if (view.by !== 'Policy' || series.length < 2) return;
+  if (view.by === 'Setting' || series.length < 2) return;
   const { differenceUnit, better } = view.metric;
   const hasIntervals = series.some((one) => one.difference.low != null);
   addChart(section, {

@@ -145,8 +145,8 @@ class StandingsTest {
   @Test
   void aShorterWaitIsBetterUnlessFewerPodsStart() {
     for (long seed = 1; seed <= 2; seed++) {
-      runs.run("best-fit", seed, "replay", "queued", "wait_mean_s", 30.0)
-          .run("quick", seed, "replay", "queued", "wait_mean_s", 20.0)
+      runs.run("best-fit", seed, "replay", "queued", "wait_mean_s", 30.0 + seed)
+          .run("quick", seed, "replay", "queued", "wait_mean_s", 20.0 + seed)
           .run("choosy", seed, "replay", "queued", "wait_mean_s", 1.0, "pods_unplaced", 4L);
     }
 
@@ -214,6 +214,6 @@ class StandingsTest {
             "x,best-fit,2,0,2,baseline,0.0,0.0,",
             "y,best-fit,1,0,2,baseline,0.0,0.0,",
             "y,a,2,1,1,one seed,-10.0,,");
-    assertThat(ComparisonsTable.baselineOf(folder)).isEqualTo("best-fit");
+    assertThat(ComparisonsTable.stored(folder, "baseline")).isEqualTo("best-fit");
   }
 }

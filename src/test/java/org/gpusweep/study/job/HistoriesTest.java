@@ -2,6 +2,7 @@ package org.gpusweep.study.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -15,9 +16,12 @@ import java.util.Map;
 import java.util.Set;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.engine.core.Listener;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.features.jobs.JobFigures;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.testing.Programs.Finished;
 import org.gpusweep.testing.SharedData;
 import org.junit.jupiter.api.BeforeEach;
@@ -176,6 +180,28 @@ class HistoriesTest {
                     .with("queue", queue)))
         .hasSize(1452)
         .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"srtf", "las"})
+  void venusCompletesWithin3PercentOfThePublishedSimulators(String queue) throws IOException {
+    double expected =
+        rows("traces/venus/reference/" + queue + ".csv").stream()
+            .mapToDouble(row -> Double.parseDouble(row[7]))
+            .average()
+            .orElseThrow();
+    Settings settings =
+        JobSpec.read(SharedData.path("traces/venus/job.yaml").toString())
+            .with("queue", queue)
+            .with("restart_time", "60s")
+            .grid(Registry.builtIn())
+            .run(0)
+            .settings();
+
+    Result result = new Simulator(Registry.builtIn()).run(settings, Set.of());
+
+    assertThat(result.find(JobFigures.FIGURES).completions().meanS())
+        .isCloseTo(expected, withinPercentage(3));
   }
 
   @Test

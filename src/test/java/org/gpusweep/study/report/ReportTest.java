@@ -165,7 +165,7 @@ class ReportTest {
     assertThat(Main.run(new String[] {"report", dir.toString(), "--baseline", "a"}, out, err))
         .isZero();
     assertThat(data(Files.readString(page)).get("baseline").asText()).isEqualTo("a");
-    assertThat(ComparisonsTable.baselineOf(folder)).isEqualTo("b");
+    assertThat(ComparisonsTable.stored(folder, "baseline")).isEqualTo("b");
   }
 
   @Test
