@@ -16,6 +16,7 @@ public final class Census {
       return;
     }
     int withWork = task.isSpare() ? 0 : sign;
+    endless += task.state != Task.State.GONE && task.runsForEver() ? sign : 0;
     if (task.state == Task.State.PENDING || task.state == Task.State.QUEUED) {
       waiting += withWork;
     } else if (task.state == Task.State.STARTING) {
@@ -23,7 +24,7 @@ public final class Census {
       startingMilli += (long) sign * task.shape().demandMilli();
     } else if (task.isRunning()) {
       running += sign;
-      endless += task.ends() ? 0 : sign;
+
     } else if (task.state == Task.State.READY) {
       idle += sign;
       idleMilli += (long) sign * task.shape().demandMilli();

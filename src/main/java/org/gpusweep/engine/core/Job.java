@@ -16,6 +16,9 @@ public final class Job {
   /** How often it has been stopped since it last saved any work. */
   int stopsInVain;
 
+  /** How many pods had arrived in the run when it was last stopped. */
+  long arrivalsAtStop;
+
   /** Null stands for a pod by itself. */
   public Job(@Nullable GangPlan gang) {
     this.gang = gang;

@@ -217,7 +217,9 @@ public final class Run {
     }
     Job job = task.job();
     List<Task> stopped = job.tasks().stream().filter(Task::isPlaced).toList();
-    job.stopsInVain++;
+    // Suspensions that newcomers cause will end when they do.
+    job.stopsInVain += cause == Cause.SUSPENDED && job.arrivalsAtStop != podsArrived ? 0 : 1;
+    job.arrivalsAtStop = podsArrived;
     stopped.forEach(member -> unbind(member, cause));
     tell(listener -> listener.interrupted(job, cause));
     job.bound = false;
@@ -378,7 +380,7 @@ public final class Run {
   private void giveUpThoseWaiting() {
     List<Task> stranded = new ArrayList<>(queue().waiting());
     stranded.addAll(gate == null ? List.of() : gate.waiting());
-    stranded.removeIf(Task::isSpare);
+    stranded.removeIf(task -> task.isSpare() || task.runsForEver());
     stranded.sort(Comparator.comparingLong(Task::order));
     for (Task task : stranded) {
       trying(task.arrival().pod());
@@ -408,12 +410,15 @@ public final class Run {
       long keptMs = pace == null ? 0 : pace.keptMs(task, cause);
       task.doneMs += keptMs;
       task.servedMs = task.serviceMs(clock.nowMs());
-      task.resumes = true;
+
       task.job().stopsInVain = keptMs > 0 ? 0 : task.job().stopsInVain;
     }
     task.attempt++;
     cluster.release(task.placement());
-    become(task, Task.State.PENDING);
+    census.count(task, -1);
+    task.resumes |= task.isRunning() && task.isTimed();
+    task.state = Task.State.PENDING;
+    census.count(task, 1);
     queue().freed(task.placement().node());
     for (Listener listener : listeners) {
       listener.stopped(task, cause);

@@ -153,6 +153,14 @@ public final class Task {
     return arrival != null && arrival.durationMs() != Arrival.ENDLESS;
   }
 
+  /**
+   * Whether it has begun work that never ends. No run waits for such a pod, even once it is
+   * stopped.
+   */
+  boolean runsForEver() {
+    return !ends() && (resumes || isRunning());
+  }
+
   /** Names what must be called off if it is stopped now. It replaces the one before. */
   public void waitsFor(Cancellable step) {
     underWay = step;

@@ -44,6 +44,11 @@ public final class Disciplines {
               settings.get(QUEUE).preempts()
                   || List.of("srtf", "las").contains(settings.get(QUEUE).name()));
 
+  public static final Need BY_AGE =
+      new Need(
+          "queue: any-fit, fifo or backfill",
+          settings -> List.of("any-fit", "fifo", "backfill").contains(settings.get(QUEUE).name()));
+
   private Disciplines() {}
 
   static Discipline of(Settings settings, Catalog catalog, Run run) {

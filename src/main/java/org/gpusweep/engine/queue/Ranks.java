@@ -16,11 +16,8 @@ record Ranks(QueueOrder order, boolean knowsDurations, Run run) {
     return request.withRank(of(request.tasks()));
   }
 
-  /** A spare has no work to rank, and goes after all that has. */
   double of(List<Task> tasks) {
-    if (tasks.get(0).isSpare()) {
-      return Double.POSITIVE_INFINITY;
-    }
+
     double rank = order.rank(new View(tasks, this));
     if (Double.isNaN(rank)) {
       throw new InputException(

@@ -9,10 +9,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.Job;
+import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.core.Trial;
+import org.gpusweep.engine.scheduler.Resource;
+import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.plugin.QueueFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -151,22 +156,75 @@ final class RerankedQueue implements Discipline {
   /** Hands out all GPUs afresh, and gives the waiting jobs that get theirs. */
   private List<Entry> suspendForOthers() {
     rank(running, this::hasLeft);
-    budget.reset();
-    running.forEach(entry -> budget.offer(entry.tasks));
+
     List<Entry> all = new ArrayList<>(running);
     all.addAll(queued);
     Collections.sort(all);
-    List<Entry> chosen = new ArrayList<>();
-    List<Entry> victims = new ArrayList<>();
-    for (Entry entry : all) {
-      if (entry.request == null && !budget.keep(entry.tasks)) {
-        victims.add(entry);
-      } else if (entry.request != null && isGranted(entry)) {
-        chosen.add(entry);
+    while (true) {
+      budget.reset();
+      running.forEach(entry -> budget.offer(entry.tasks));
+      List<Entry> chosen = new ArrayList<>();
+      List<Entry> victims = new ArrayList<>();
+      for (Entry entry : all) {
+        if (entry.request == null && !budget.keep(entry.tasks)) {
+          victims.add(entry);
+        } else if (entry.request != null && isGranted(entry)) {
+          chosen.add(entry);
+        }
+      }
+      if (victims.isEmpty() || !all.removeAll(beyondHelp(chosen, victims))) {
+        victims.forEach(victim -> run.stop(victim.tasks.get(0), Cause.SUSPENDED));
+        return chosen;
       }
     }
-    victims.forEach(victim -> run.stop(victim.tasks.get(0), Cause.SUSPENDED));
-    return chosen;
+  }
+
+  /**
+   * The chosen jobs that nobody should be suspended for, as what holds them back is no GPU of a job
+   * that could be. One that finds its GPUs scattered among such jobs keeps its claim, as in
+   * Tiresias.
+   */
+  private Set<Entry> beyondHelp(List<Entry> chosen, List<Entry> victims) {
+    LiveCluster cluster = run.cluster();
+    Set<Entry> beyond = new HashSet<>();
+    try (Trial trial = new Trial(cluster)) {
+      victims.forEach(victim -> lift(victim, trial));
+      List<Entry> unfit = chosen.stream().filter(entry -> !wouldBind(entry)).toList();
+      unfit.stream()
+          .filter(entry -> entry.tasks.stream().anyMatch(this::isKeptFromFreeGpus))
+          .forEach(beyond::add);
+      if (beyond.size() < unfit.size()) {
+        Set<Entry> lifted = new HashSet<>(victims);
+        running.stream()
+            .filter(
+                entry ->
+                    !lifted.contains(entry)
+                        && entry.tasks.stream().anyMatch(task -> task.shape().gpuCount() > 0))
+            .forEach(entry -> lift(entry, trial));
+        unfit.stream().filter(entry -> !wouldBind(entry)).forEach(beyond::add);
+      }
+    }
+    return beyond;
+  }
+
+  private boolean isKeptFromFreeGpus(Task task) {
+    Scheduler scheduler = run.cluster().scheduler();
+    return IntStream.range(0, scheduler.nodes().size())
+        .anyMatch(
+            node ->
+                task.shape().accepts(scheduler.state(node).type())
+                    && task.shape().demandMilli()
+                        <= Resource.GPU.offered().applyAsLong(scheduler.state(node))
+                    && !scheduler.fits(task.pod(), node));
+  }
+
+  private boolean wouldBind(Entry entry) {
+    Request request = Objects.requireNonNull(entry.request);
+    return GangBinder.wouldBind(request.quorum(), request.pods(), run.cluster());
+  }
+
+  private static void lift(Entry entry, Trial trial) {
+    entry.tasks.forEach(task -> trial.lift(task.placement()));
   }
 
   private void rank(List<Entry> entries, Predicate<Entry> isOver) {
@@ -177,7 +235,10 @@ final class RerankedQueue implements Discipline {
 
   private boolean isGranted(Entry entry) {
     Request request = Objects.requireNonNull(entry.request);
-    return request.doubtful() || budget.grant(entry.tasks, request.quorum());
+    // A member beyond its gang's quorum takes what is idle, lest it displace its own gang.
+    return request.doubtful()
+        || (!request.gang() && entry.job.gang() != null)
+        || budget.grant(entry.tasks, request.quorum());
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -92,6 +92,10 @@ final class Reservation {
       trial.commit();
     }
     start.accept(placements);
+    if (request.tasks().stream().anyMatch(task -> task.state() == Task.State.STARTING)) {
+      run.warn(
+          "queue: backfill plans no time for start-up, so a job that it lets in may delay the first");
+    }
     request.tasks().stream()
         .filter(task -> task.isPlaced() && plannedEndMs(task) <= startMs)
         .forEach(task -> leaving.add(task.placement()));

@@ -3,6 +3,7 @@ package org.gpusweep.engine.scenario;
 import java.util.List;
 import java.util.Objects;
 import org.gpusweep.engine.core.Arrival;
+import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Time;
@@ -49,6 +50,27 @@ public final class Durations {
       throw new InputException("pod " + pod.name() + ": it is deleted before it is scheduled");
     }
     return times.deletionMs() - from;
+  }
+
+  /**
+   * Where a trace gives starts, a pod that ends without one was as a rule cancelled in the queue.
+   */
+  static void warnOfUnstarted(List<Pod> pods, Run run) {
+    List<Pod> unstarted =
+        pods.stream()
+            .filter(
+                pod ->
+                    pod.times().scheduledMs() == PodTimes.UNKNOWN
+                        && pod.times().durationMs() == PodTimes.UNKNOWN
+                        && given(pod) > 0)
+            .toList();
+    if (!unstarted.isEmpty()
+        && pods.stream().anyMatch(pod -> pod.times().scheduledMs() != PodTimes.UNKNOWN)) {
+      run.warn(
+          "%s pod(s) have an end but no start, so each runs for as long as it existed; if they never ran, leave them out with where; the first is %s"
+              .formatted(
+                  unstarted.size(), unstarted.stream().min(Pod.BY_NAME).orElseThrow().name()));
+    }
   }
 
   /** One arrival's duration, from its {@link #given} one and the bits drawn for it. */

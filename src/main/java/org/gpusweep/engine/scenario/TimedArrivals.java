@@ -22,6 +22,7 @@ public interface TimedArrivals extends Arrivals {
 
   /** A Poisson stream with inflation, or else the workload's own pods. */
   static TimedArrivals of(Settings settings, Scenario scenario, Run run) {
+    Durations.warnOfUnstarted(scenario.arrivals(), run);
     if (settings.find(ScenarioKeys.INFLATION) == null) {
       Roster roster = new Roster(scenario.arrivals(), run.cluster().placements());
       return new TraceArrivals(settings, roster);

@@ -1,6 +1,8 @@
 package org.gpusweep.engine.scenario;
 
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -36,12 +38,16 @@ final class TraceArrivals implements TimedArrivals {
 
   private int taken;
 
+  /** The start and the end of a window, on the run's clock, until they have passed. */
+  private final Deque<Long> bounds = new ArrayDeque<>();
+
   TraceArrivals(Settings settings, Roster roster) {
     this.roster = roster;
     durations = new Durations(settings);
     rate = settings.get(Stretch.RATE);
     traceStartMs = startMs(roster.pods());
-    stretch = Stretch.of(settings, spanMs(roster.pods()));
+    long spanMs = spanMs(roster.pods());
+    stretch = Stretch.of(settings, spanMs);
     gangs = new Job[roster.gangs().size()];
     jobMs = new long[gangs.length];
     roster
@@ -57,7 +63,14 @@ final class TraceArrivals implements TimedArrivals {
             .sorted(Comparator.comparingLong(this::recordedMs))
             .mapToInt(Integer::intValue)
             .toArray();
-    skippedMs = stretch.fromMs() > 0 && byTime.length > 0 ? recordedMs(byTime[0]) : 0;
+    skippedMs =
+        Math.min(stretch.countedFromMs(), byTime.length > 0 ? recordedMs(byTime[0]) : Clock.NEVER);
+    if (windowStartMs().isPresent()) {
+      bounds.addAll(
+          List.of(
+              onClock(stretch.countedFromMs()),
+              onClock(Math.min(spanMs, stretch.countedUntilMs()))));
+    }
   }
 
   /** From the first arrival to the last. */
@@ -69,11 +82,15 @@ final class TraceArrivals implements TimedArrivals {
 
   @Override
   public long nextMs() {
-    return taken < byTime.length ? arrivalMs(byTime[taken]) : Clock.NEVER;
+    return Math.min(nextArrivalMs(), bounds.isEmpty() ? Clock.NEVER : bounds.element());
   }
 
   @Override
   public void deliverNext(Run run) {
+    if (nextMs() < nextArrivalMs()) {
+      bounds.remove();
+      return;
+    }
     int index = taken++;
     int origin = byTime[index];
     long durationMs = durations.of(roster.givenMs(origin), run.draws().duration(index));
@@ -84,14 +101,9 @@ final class TraceArrivals implements TimedArrivals {
         jobOf(roster.gangOf(origin)));
   }
 
-  /** From a window's first arrival to its last. */
   @Override
   public boolean isMeasured() {
-    return stretch.untilMs() == Clock.NEVER
-        || (taken > 0
-            && taken < byTime.length
-            && recordedMs(byTime[taken - 1]) >= stretch.countedFromMs()
-            && recordedMs(byTime[taken]) < stretch.countedUntilMs());
+    return stretch.untilMs() == Clock.NEVER || bounds.size() == 1;
   }
 
   @Override
@@ -150,9 +162,16 @@ final class TraceArrivals implements TimedArrivals {
     return gangs[gang.index()];
   }
 
+  private long nextArrivalMs() {
+    return taken < byTime.length ? arrivalMs(byTime[taken]) : Clock.NEVER;
+  }
+
   private long arrivalMs(int origin) {
-    long ms = recordedMs(origin) - skippedMs;
-    return rate == 1 ? ms : Math.round(ms / rate);
+    return onClock(recordedMs(origin));
+  }
+
+  private long onClock(long recordedMs) {
+    return rate == 1 ? recordedMs - skippedMs : Math.round((recordedMs - skippedMs) / rate);
   }
 
   private long recordedMs(int origin) {

@@ -10,9 +10,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Field;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.results.Manifest.Digest;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +87,9 @@ final class Pooling {
         return "the " + it.column() + " '" + it.name() + "' has changed since they were computed";
       }
     }
+    if (needsFiguresByJob(folder, grid)) {
+      return "they have no figures by job, which runs that stop jobs are ranked by";
+    }
     Map<String, List<String>> job = grid.settingValues();
     Set<String> settings = new TreeSet<>(job.keySet());
     settings.addAll(folder.fixedSettings().keySet());
@@ -127,6 +134,16 @@ final class Pooling {
       }
     }
     return warnings;
+  }
+
+  private static boolean needsFiguresByJob(Manifest folder, Grid grid) {
+    String column = Figure.JOB_COMPLETION.column();
+    List<Field> fields = folder.fields(Table.RUNS);
+    return !fields.isEmpty()
+        && fields.stream().noneMatch(field -> field.name().equals(column))
+        && IntStream.iterate(0, run -> run < grid.size(), run -> run + grid.seedCount())
+            .anyMatch(
+                run -> Features.objectiveOf(grid.run(run).settings()).column().equals(column));
   }
 
   private static String shown(List<String> values) {

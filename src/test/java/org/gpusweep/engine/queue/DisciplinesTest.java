@@ -1,6 +1,7 @@
 package org.gpusweep.engine.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.gpusweep.engine.queue.Runs.FOR_EVER;
 import static org.gpusweep.engine.queue.Runs.inGang;
 import static org.gpusweep.engine.queue.Runs.nodes;
@@ -11,9 +12,11 @@ import static org.gpusweep.engine.queue.Runs.settings;
 import static org.gpusweep.engine.queue.Runs.stages;
 import static org.gpusweep.engine.queue.Runs.waits;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.jobs.JobFigures;
@@ -90,6 +93,7 @@ class DisciplinesTest {
       Setup setup =
           RandomRuns.anything(seed, seed % 2 == 0)
               .set(rule(rule) + FullScanQueue.LAS + "restart_time=3")
+              .set(rule.equals("backfill") ? "" : "pool.min_idle=0")
               .set(seed % 3 == 0 ? "failures.every=exponential(900); failures.repair=30" : "");
       Result result = run(setup);
 
@@ -170,6 +174,72 @@ class DisciplinesTest {
 
     // a has had 100 GPU-seconds at 50, yields at 60, and is back in the round at 80.
     assertThat(stages(result)).extracting(PodStages::leftMs).containsExactly(220_000L, 70_000L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"srtf", "las"})
+  void nobodyIsSuspendedForAJobThatCannotStartAnyway(String rule) {
+    Pod hog =
+        new Pod(
+            "hog",
+            PodShape.of(60_000, 1, 0, 0),
+            PodSpec.PLAIN,
+            pod("hog", 0, 0, 100_000).times(),
+            Pin.NONE);
+    Pod hungry =
+        new Pod(
+            "hungry",
+            PodShape.of(10_000, 1, 8, 1000),
+            PodSpec.PLAIN,
+            pod("hungry", 8, 10, 90).times(),
+            Pin.NONE);
+    Pod[] scattered = {
+      pod("a", 5, 0, FOR_EVER),
+      pod("b", 5, 0, FOR_EVER),
+      pod("long", 3, 0, 20_000),
+      pod("wide", 4, 10, 90)
+    };
+
+    assertThat(
+            run(nodes(8), rule(rule), hog, pod("long", 8, 0, 5000), hungry)
+                .find(JobFigures.FIGURES)
+                .preemptions())
+        .isZero();
+    assertThat(run(nodes(8, 8), rule(rule), scattered).find(JobFigures.FIGURES).preemptions())
+        .isZero();
+  }
+
+  @Test
+  void aGangsLastMemberDoesNotDisplaceItsOwnGang() {
+    Pod[] pods =
+        IntStream.range(0, 3)
+            .mapToObj(i -> inGang(pod("g" + i, 8, 0, 3600), "g", 2))
+            .toArray(Pod[]::new);
+
+    assertThat(stages(run(nodes(8, 8), "queue=las; restart_time=60", pods)))
+        .extracting(PodStages::leftMs)
+        .containsExactly(3_600_000L, 3_600_000L, 7_200_000L);
+  }
+
+  @Test
+  void aJobThatNewcomersSuspendAgainAndAgainFinishesOnceTheyStop() {
+    List<Pod> pods = new ArrayList<>(List.of(pod("long", 1, 0, 1000)));
+    IntStream.range(1, 1200).forEach(i -> pods.add(pod("p" + i, 1, 20L * i, 10)));
+
+    assertThat(Totals.of(run(settings(nodes(1), "queue=srtf; restart_time=60", pods))).unplaced())
+        .isEmpty();
+  }
+
+  @Test
+  void whatADisciplineCannotTakeIntoAccountIsRefusedOrWarnedOf() {
+    Pod[] pods = {pod("a", 4, 0, 100), pod("head", 8, 1, 10), pod("short", 4, 2, 50)};
+
+    assertThatThrownBy(() -> run(nodes(8), "queue=sjf; pool.min_idle=1", pods))
+        .hasMessageContaining("pool.min_idle needs queue");
+    assertThat(run(nodes(8), "queue=backfill; startup.start_time=5", pods).warnings())
+        .singleElement()
+        .asString()
+        .contains("no time for start-up");
   }
 
   @Test

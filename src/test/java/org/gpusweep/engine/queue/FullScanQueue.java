@@ -287,18 +287,28 @@ public final class FullScanQueue {
     List<Unit> all = new ArrayList<>(waiting);
     running.stream().map(Running::unit).distinct().forEach(all::add);
     all.sort(order(now));
-    long left =
-        cluster.capacityMilli()
-            - down.values().stream().mapToLong(off -> off.pod().shape().demandMilli()).sum();
     List<Unit> chosen = new ArrayList<>();
-    for (Unit unit : all) {
-      if (milli(unit) <= left) {
-        left -= milli(unit);
-        chosen.add(unit);
-      } else if (!waiting.contains(unit)) {
-        stop(unit, now, true);
+    List<Unit> victims = new ArrayList<>();
+    List<Unit> contending = new ArrayList<>(all);
+    do {
+      chosen.clear();
+      victims.clear();
+      long left =
+          cluster.capacityMilli()
+              - down.values().stream().mapToLong(off -> off.pod().shape().demandMilli()).sum();
+      for (Unit unit : contending) {
+        if (milli(unit) <= left) {
+          left -= milli(unit);
+          chosen.add(unit);
+        } else if (!waiting.contains(unit)) {
+          victims.add(unit);
+        }
       }
-    }
+    } while (!victims.isEmpty()
+        && contending.removeIf(
+            unit ->
+                chosen.contains(unit) && waiting.contains(unit) && isBeyondHelp(unit, victims)));
+    victims.forEach(unit -> stop(unit, now, true));
     chosen.stream()
         .filter(waiting::contains)
         .toList()
@@ -306,6 +316,37 @@ public final class FullScanQueue {
     if (running.isEmpty()) {
       all.forEach(unit -> start(unit, placeAll(unit.pods), now));
     }
+    if (victims.stream().anyMatch(unit -> !unit.pods.get(0).spec().gang().name().isEmpty())) {
+      share(now); // The gang that has gathered again is news.
+    }
+  }
+
+  private boolean isBeyondHelp(Unit unit, List<Unit> victims) {
+    PodShape shape = unit.pods.get(0).shape();
+    try (Trial trial = new Trial(cluster)) {
+      running.stream()
+          .filter(pod -> victims.contains(pod.unit))
+          .forEach(pod -> trial.lift(pod.placement));
+      if (fits(unit)) {
+        return false;
+      }
+      boolean otherwise =
+          IntStream.range(0, cluster.nodes().size())
+              .mapToObj(cluster::state)
+              .anyMatch(
+                  node ->
+                      node.hasDevicesFor(shape.gpuCount(), shape.gpuMilli()) && !node.fits(shape));
+      running.stream()
+          .filter(pod -> !victims.contains(pod.unit) && milli(pod.unit) > 0)
+          .forEach(pod -> trial.lift(pod.placement));
+      return otherwise || !fits(unit);
+    }
+  }
+
+  private boolean fits(Unit unit) {
+    List<Placement> placed = placeAll(unit.pods);
+    placed.forEach(cluster::release);
+    return !placed.isEmpty();
   }
 
   private boolean start(Unit unit, List<Placement> placed, long now) {

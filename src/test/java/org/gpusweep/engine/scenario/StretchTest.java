@@ -15,7 +15,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.engine.features.waits.PodStages;
+import org.gpusweep.engine.queue.Runs;
+import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
+import org.gpusweep.model.PodTimes;
 import org.gpusweep.study.results.DuckDb;
 import org.gpusweep.testing.Programs;
 import org.junit.jupiter.api.Test;
@@ -51,6 +56,44 @@ class StretchTest {
           .isEqualTo(0L);
     }
     assertThat(counted).containsExactlyInAnyOrderElementsOf(PODS.stream().map(Pod::name).toList());
+  }
+
+  @Test
+  void meansCoverTheStretchHoweverItsJobsLieInIt() {
+    List<Pod> pods = List.of(pod("a", 1, 0, 10), pod("b", 1, 130, 25), pod("c", 1, 290, 10));
+
+    for (String margin : List.of("0", "100")) {
+      assertThat(
+              Runs.queued(
+                      run(settings(nodes(1), "window=100; window_margin=" + margin, pods).seed(2)))
+                  .means()
+                  .allocatedPct())
+          .isEqualTo(25);
+    }
+  }
+
+  @Test
+  void aPodThatEndedWithoutAStartIsWarnedOf() {
+    Pod ran =
+        new Pod(
+            "ran",
+            PodShape.of(1, 1, 1, 1000),
+            PodSpec.PLAIN,
+            new PodTimes(0, 5000, 9000, PodTimes.UNKNOWN),
+            Pin.NONE);
+    Pod cancelled =
+        new Pod(
+            "cancelled",
+            ran.shape(),
+            ran.spec(),
+            new PodTimes(0, PodTimes.UNKNOWN, 9000, PodTimes.UNKNOWN),
+            Pin.NONE);
+
+    assertThat(run(nodes(2), "", ran, cancelled).warnings())
+        .singleElement()
+        .asString()
+        .contains("an end but no start", "cancelled");
+    assertThat(run(nodes(2), "", cancelled).warnings()).isEmpty();
   }
 
   @Test

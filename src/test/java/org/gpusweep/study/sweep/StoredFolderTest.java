@@ -60,6 +60,15 @@ class StoredFolderTest {
   }
 
   @Test
+  void itRefusesRunsThatItLacksTheColumnsToRank() {
+    Finished refused =
+        Cli.run("run", copy.resolve("job.yaml"), "--out", out, "--replay=queued", "--queue=srtf");
+
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("no figures by job");
+  }
+
+  @Test
   void sqlReadsItAndKeepsTextAsText() {
     String query =
         "select count(*) n, '=1+1' formula, max(gpu_free_milli) is not null lists, array(1, 2) a"

@@ -3,6 +3,7 @@ package org.gpusweep.engine.features.pools;
 import java.util.List;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.queue.Disciplines;
 import org.gpusweep.engine.queue.Replay;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.ScenarioKeys;
@@ -48,6 +49,12 @@ public final class RunnerPools implements Feature {
 
   @Override
   public void check(Settings settings, Population pods) {
+    if (settings.get(MIN_IDLE) > 0 && !Disciplines.BY_AGE.isMet(settings)) {
+      throw new InputException(
+          "pool.min_idle needs "
+              + Disciplines.BY_AGE.words()
+              + ", as jobs take idle pods in order of arrival");
+    }
     if (settings.get(MIN_IDLE) > settings.limit(MAX_PODS)) {
       throw new InputException(
           "pool.min_idle: %s is above pool.max_pods, %s"

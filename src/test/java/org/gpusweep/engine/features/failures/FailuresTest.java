@@ -23,6 +23,7 @@ import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.placements.Event;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.work.Checkpoints;
+import org.gpusweep.engine.queue.Runs;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Outages;
@@ -129,6 +130,24 @@ class FailuresTest {
         .extracting(Event::reason)
         .isEqualTo("0/1 nodes are available: 1 node(s) were down.");
     assertThat(result.warnings()).singleElement().asString().contains("stopped and never finished");
+  }
+
+  @Test
+  void aRunDoesNotGoOnForAStoppedPodThatNeverEnds() {
+    Result result =
+        fail(
+            nodes(1),
+            PLAIN,
+            "n0 20 500",
+            pod("a", 0, 0, 10),
+            pod("stays", 1, 0, FOR_EVER),
+            pod("z", 0, 0, 20));
+    Result stopped =
+        fail(nodes(1, 0), PLAIN, "n0 5 500", pod("stays", 1, 0, FOR_EVER), pod("z", 0, 10, 20));
+
+    assertThat(Runs.queued(result).makespanS()).isEqualTo(20);
+    assertThat(Runs.queued(stopped).makespanS()).isEqualTo(30);
+    assertThat(Totals.of(stopped).unplaced()).isEmpty();
   }
 
   @Test
