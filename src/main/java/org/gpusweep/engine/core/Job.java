@@ -16,8 +16,8 @@ public final class Job {
   /** How often it has been stopped since it last saved any work. */
   int stopsInVain;
 
-  /** How many pods had arrived in the run when it was last stopped. */
-  long arrivalsAtStop;
+  /** How many pods had arrived in the run when it was last stopped, or -1. */
+  long arrivalsAtStop = -1;
 
   /** Null stands for a pod by itself. */
   public Job(@Nullable GangPlan gang) {
@@ -44,6 +44,11 @@ public final class Job {
    */
   public boolean isGathering() {
     return gang != null && !bound;
+  }
+
+  /** Whether it has ever been stopped, to queue again. */
+  public boolean wasStopped() {
+    return arrivalsAtStop >= 0;
   }
 
   void add(Task task) {

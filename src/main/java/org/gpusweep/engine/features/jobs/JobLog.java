@@ -39,7 +39,7 @@ final class JobLog implements Listener {
   /** A gang starts when its quorum runs, and any other job with its first pod. */
   @Override
   public void started(Task task) {
-    if (task.isSpare()) {
+    if (task.isSpare() || isPlain(task)) {
       return;
     }
     JobRecord job = recordOf(task, !task.resumes());
@@ -59,7 +59,9 @@ final class JobLog implements Listener {
   public void interrupted(Job stopped, Cause cause) {
     Task task = stopped.tasks().get(0);
     if (!task.isSpare()) {
-      JobRecord job = recordOf(task, false);
+      JobRecord job =
+          open.containsKey(keyOf(task)) || !task.resumes() ? recordOf(task, false) : catchUp(task);
+      open.put(keyOf(task), job);
       job.toStart = -1;
       job.preemptions += cause == Cause.FAILED ? 0 : 1;
       job.failures += cause == Cause.FAILED ? 1 : 0;
@@ -69,7 +71,7 @@ final class JobLog implements Listener {
   @Override
   public void stopped(Task task, Cause cause) {
     if (cause == Cause.FINISHED) {
-      JobRecord job = recordOf(task, false);
+      JobRecord job = isPlain(task) ? catchUp(task) : recordOf(task, false);
       job.finished++;
       job.lastFinishMs = run.clock().nowMs();
       done(task, job);
@@ -85,8 +87,12 @@ final class JobLog implements Listener {
 
   void report() {
     for (Placement placement : run.cluster().placements()) {
-      if (placement.task().isTimed() && placement.task().isRunning()) {
-        addService(placement.task(), recordOf(placement.task(), false));
+      Task task = placement.task();
+      if (task.isTimed() && task.isRunning()) {
+        if (isPlain(task)) {
+          open.put(task.job(), catchUp(task));
+        }
+        addService(task, recordOf(task, false));
       }
     }
     open.values().forEach(this::close);
@@ -118,12 +124,28 @@ final class JobLog implements Listener {
     return job;
   }
 
+  /** Most jobs are one pod that runs once. Such a job needs no record until it is over. */
+  private boolean isPlain(Task task) {
+    return !keep && task.job().gang() == null && !task.job().wasStopped() && !isObject(task);
+  }
+
+  /** The record of a pod that has been {@link #isPlain plain} since it started. */
+  private JobRecord catchUp(Task task) {
+    JobRecord job = new JobRecord(task.arrival(), "", false);
+    job.add(task.arrival(), asRecorded);
+    job.firstStartMs = task.startMs();
+    job.lastStartMs = task.startMs();
+    return job;
+  }
+
   private void done(Task task, JobRecord job) {
     addService(task, job);
     GangPlan gang = task.job().gang();
     if (!isObject(task)
         && job.finished + job.unplaced == (gang == null ? 1 : gang.members().size())) {
-      open.remove(task.job());
+      if (!isPlain(task) || job.unplaced > 0) {
+        open.remove(task.job());
+      }
       close(job);
     }
   }

@@ -28,6 +28,7 @@ import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.testing.RandomInputs;
 import org.gpusweep.testing.Results;
+import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 class JobFiguresTest {
@@ -128,6 +129,19 @@ class JobFiguresTest {
           .isEqualTo(all.started());
       assertThat(tenants.stream().mapToDouble(JobTimes.Totals::gpuHours).sum())
           .isCloseTo(result.find(Checkpoints.FIGURES).useful(), within(1e-9));
+    }
+  }
+
+  @Test
+  void theFiguresAreTheSameWhetherOrNotJobsAreKept() {
+    for (long seed = 0; seed < 40; seed++) {
+      Setup setup =
+          RandomRuns.anything(seed, false)
+              .set("failures.every=exponential(500)")
+              .set(seed % 2 == 0 ? "pool.min_idle=0; queue=srtf" : "");
+
+      assertThat(run(setup, Set.of()).find(JobFigures.FIGURES))
+          .isEqualTo(run(setup, Set.of("jobs")).find(JobFigures.FIGURES));
     }
   }
 
