@@ -184,8 +184,13 @@ final class ExplainText {
 
   private static String requests(PodShape shape) {
     String gpus =
-        (shape.gpuCount() == 0 ? "no" : number(shape.demandMilli(), PodShape.WHOLE_GPU))
-            + (shape.gpuCount() > 1 ? " GPUs" : " GPU")
+        (shape.gpuCount() == 0
+                ? "no"
+                : number(Math.round(1000 * shape.physicalGpus()), PodShape.WHOLE_GPU))
+            + (shape.physicalGpus() > 1 ? " GPUs" : " GPU")
+            + (shape.isSized() && !shape.gpuResource().isEmpty()
+                ? " (" + shape.need().count() + " " + shape.gpuResource() + ")"
+                : "")
             + (shape.gpuSpec().isEmpty() ? "" : " of " + shape.gpuSpec());
     List<String> parts = new ArrayList<>(List.of(gpus));
     parts.add(cpuAndMemory(shape.cpuMilli(), shape.memoryBytes()));

@@ -12,6 +12,7 @@ import java.util.Stack;
 import java.util.stream.Stream;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.input.trace.TraceFormat;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
@@ -135,7 +136,7 @@ final class JobArguments {
     return file == null && !isSet("cluster") && !isSet("workload");
   }
 
-  private boolean isSet(String name) {
+  boolean isSet(String name) {
     return !valuesOf(name).isEmpty() || sets.stream().anyMatch(set -> set.startsWith(name + "="));
   }
 
@@ -179,10 +180,28 @@ final class JobArguments {
               + axes
               + "; choose with flags, or sweep with 'gpusweep run'");
     }
+    warnOfKeep();
+    return grid.run(0);
+  }
+
+  /** For a command that writes no tables. A job file's own {@code keep} is meant for a sweep. */
+  void warnOfKeep() {
     if (isSet("keep")) {
       warn("keep has no effect here, as only 'gpusweep run' writes tables");
     }
-    return grid.run(0);
+  }
+
+  /**
+   * Warns of each of these settings that some run changes, though the command has no use for it.
+   */
+  void warnOfUnused(List<Settings> runs, String why, String... names) {
+    for (String name : names) {
+      Key<?> key = Objects.requireNonNull(Keys.find(name));
+      if (runs.stream()
+          .anyMatch(settings -> settings.values().isChanged(key) && key.need().isMet(settings))) {
+        warn(name + " has no effect here, as " + why);
+      }
+    }
   }
 
   private void warn(String text) {

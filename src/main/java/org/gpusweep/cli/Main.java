@@ -26,12 +26,13 @@ import picocli.CommandLine.ScopeType;
     footer = {
       "",
       "Start with 'gpusweep run'. 'gpusweep COMMAND --help' describes a command.",
-      "Exit status: 0 done, 1 something failed, 2 bad usage or input."
+      "Exit status: 0 done, 1 something failed, 2 bad usage or input, 3 a --fail-if holds."
     })
 public final class Main {
   static final int DONE = 0;
   static final int FAILED = 1;
   static final int BAD_INPUT = 2;
+  static final int CONDITION_HELD = 3;
 
   static final List<String> COMMANDS =
       List.of(
@@ -42,6 +43,7 @@ public final class Main {
           "explain",
           "plan",
           "import",
+          "status",
           "apply",
           "data",
           "policies");
@@ -127,6 +129,7 @@ public final class Main {
       case "explain" -> ExplainCommand.class;
       case "plan" -> PlanCommand.class;
       case "import" -> ImportCommand.class;
+      case "status" -> StatusCommand.class;
       case "apply" -> ApplyCommand.class;
       case "data" -> DataCommand.class;
       case "policies" -> PoliciesCommand.class;

@@ -42,6 +42,10 @@ final class PlacementsOption {
     return wanted().stream().map(each -> each.table.name()).collect(Collectors.toSet());
   }
 
+  boolean takesStandardOutput() {
+    return wanted().stream().anyMatch(each -> each.file.equals(STANDARD_OUTPUT));
+  }
+
   /** Refuses to replace any of these files, which the run reads. */
   void protect(List<String> locations) {
     if (jobs != null && jobs.equals(placements)) {
@@ -76,7 +80,7 @@ final class PlacementsOption {
         save(each, result);
       }
     }
-    return wanted().stream().anyMatch(each -> each.file.equals(STANDARD_OUTPUT));
+    return takesStandardOutput();
   }
 
   private List<Wanted> wanted() {

@@ -1,14 +1,18 @@
 package org.gpusweep.cli;
 
+import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.gpusweep.engine.advice.Plan;
 import org.gpusweep.engine.advice.Planner;
+import org.gpusweep.engine.features.phases.PhaseKeys;
 import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.engine.spec.Settings;
@@ -28,11 +32,6 @@ import picocli.CommandLine.Option;
 final class PlanCommand implements Callable<Integer> {
   private static final long PROGRESS_EVERY_NS = TimeUnit.SECONDS.toNanos(5);
   private static final String NO_NODE = "plan needs the node to add: give --node FILE";
-
-  private enum Format {
-    TABLE,
-    CSV
-  }
 
   @Option(
       names = "--node",
@@ -57,8 +56,7 @@ final class PlanCommand implements Callable<Integer> {
               + " least 1000.")
   private @Nullable Integer maxNodes;
 
-  @Option(names = "--format", paramLabel = "table|csv", description = "Default: table.")
-  private Format format = Format.TABLE;
+  @Mixin private Output output;
 
   @Mixin private Console console;
   @Mixin private JobArguments job;
@@ -67,6 +65,7 @@ final class PlanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    output.check(true);
     if (!(share > 0 && share <= 1)) {
       throw new InputException(
           "--share: expected above 0 and at most 1, such as 0.95, not " + share);
@@ -76,10 +75,11 @@ final class PlanCommand implements Callable<Integer> {
           "--max-nodes: expected 0 to " + WhatIf.MAX_ADDED + ", not " + maxNodes);
     }
     Grid grid = job.grid(withTemplate(job.job()));
+    warnOfUnused(grid);
     Simulator simulator = new Simulator(job.registry());
     OptionalInt max = maxNodes == null ? OptionalInt.empty() : OptionalInt.of(maxNodes);
     PlanText text = new PlanText(grid, share);
-    Set<String> warned = new HashSet<>();
+    Set<String> warned = new LinkedHashSet<>();
     lastProgressNs = System.nanoTime();
     for (int first = 0; first < grid.size(); first += grid.seedCount()) {
       List<Settings> seeds = new ArrayList<>();
@@ -94,12 +94,34 @@ final class PlanCommand implements Callable<Integer> {
       plan.warnings().stream().filter(warned::add).forEach(console::warn);
       text.add(grid.run(first), plan);
     }
-    if (format == Format.CSV) {
-      text.printCsv(console.out());
-    } else {
-      text.printTable(console.out());
+    Consumer<PrintWriter> printer =
+        output.is(Output.Format.CSV) ? text::printCsv : text::printTable;
+    return output.print(
+        console,
+        () -> text.json().set("warnings", Json.cell(warned)),
+        () -> printer.accept(console.out()));
+  }
+
+  private void warnOfUnused(Grid grid) {
+    List<Settings> runs =
+        IntStream.range(0, grid.size() / grid.seedCount())
+            .mapToObj(each -> grid.run(each * grid.seedCount()).settings())
+            .toList();
+    job.warnOfKeep();
+    job.warnOfUnused(
+        runs,
+        "clones only probe the room that is left, and need no place; --inflation adds demand",
+        "clone_ratio");
+    job.warnOfUnused(runs, "it measures a run and moves no pod", "final_waste");
+    List<Settings> unguided =
+        runs.stream()
+            .filter(
+                run -> run.get(PhaseKeys.APPS).isEmpty() && run.find(PhaseKeys.DESCHEDULER) == null)
+            .toList();
+    job.warnOfUnused(unguided, "its pods are never placed; --apps adds pods", "new_workload");
+    if (job.isSet("add_nodes.count")) {
+      console.warn("add_nodes.count has no effect here, as plan finds the count");
     }
-    return Main.DONE;
   }
 
   /** The job with the template of {@code --node}, and without a sweep of counts. */

@@ -2,6 +2,8 @@ package org.gpusweep.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,6 +92,29 @@ final class PlanText {
               plan.reason()));
       csv.row(cells);
     }
+  }
+
+  ObjectNode json() {
+    ObjectNode json = Json.object().put("seeds", seeds).put("seeds_needed", seedsNeeded);
+    ArrayNode plans = json.putArray("plans");
+    for (Row row : rows()) {
+      Plan plan = row.plan();
+      ObjectNode entry = plans.addObject();
+      columns.forEach(name -> entry.set(name, Json.cell(row.run().cell(name))));
+      entry.put("possible", plan.addedNodes().isPresent());
+      ObjectNode buy = entry.putObject("buy");
+      Node template = Objects.requireNonNull(row.run().settings().contents(WhatIf.TEMPLATE));
+      plan.addedNodes().stream()
+          .filter(count -> count > 0)
+          .forEach(count -> buy.put(template.name(), count));
+      entry
+          .put("added_nodes", times(plan.addedNodes(), 1))
+          .put("added_gpus", times(plan.addedNodes(), row.added().gpuCount()))
+          .put("lower_bound_nodes", times(plan.lowerBound(), 1))
+          .put("seeds_placed", plan.seedsPlaced())
+          .put("reason", plan.reason());
+    }
+    return json;
   }
 
   void printTable(PrintWriter out) {

@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import org.gpusweep.engine.core.Outcome;
 import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.idle.GpuAccount;
+import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.waits.WaitTables;
@@ -106,6 +108,18 @@ final class RunText {
             units(outcome.allocatedMilli()),
             units(outcome.capacityMilli()),
             units(outcome.cpuAllocatedMilli())));
+    GpuAccount account = result.find(IdleGpus.FIGURES);
+    if (account != null) {
+      String causes = account.unusableMilli() == 0 ? "" : ": " + StatusText.causes(account);
+      table.row(
+          "Idle",
+          units(account.usableMilli())
+              + " GPUs are usable and "
+              + units(account.unusableMilli())
+              + " are not"
+              + causes);
+      table.row("", "  counted as 'gpusweep status' does, after this run has placed its pods");
+    }
     table.row(
         "Fragmented",
         format(
@@ -126,6 +140,11 @@ final class RunText {
             table.row("", "  " + units(milli) + " " + cause);
           }
         });
+    if (account != null && outcome.fragmentedMilli() >= 5) {
+      table.row(
+          "", "Fragmented is what one pod drawn at random could not use, on average. A GPU is");
+      table.row("", "unusable only if none of the pods can use it, so the two differ.");
+    }
   }
 
   /** The shapes that would have taken the most GPUs first. */
@@ -147,7 +166,7 @@ final class RunText {
       PodShape shape = each.getKey();
       table.row(
           format("%,d", each.getValue()),
-          exact(shape.demandMilli() / 1000.0),
+          exact(shape.physicalGpus()),
           exact(shape.cpuMilli() / 1000.0),
           exact(shape.memoryBytes() / (double) (1L << 30)),
           shape.gpuCount() == 0 ? "" : shape.gpuSpec().isEmpty() ? "any" : shape.gpuSpec());
@@ -159,15 +178,15 @@ final class RunText {
     }
   }
 
-  private static String count(long number, String noun) {
+  static String count(long number, String noun) {
     return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 
-  private static String units(long milli) {
+  static String units(long milli) {
     return units((double) milli);
   }
 
-  private static String units(double milli) {
+  static String units(double milli) {
     return format("%,.2f", milli / 1000).replaceFirst("\\.?0{1,2}$", "");
   }
 
@@ -178,7 +197,7 @@ final class RunText {
         .toPlainString();
   }
 
-  private static String format(String pattern, Object... values) {
+  static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }
 }

@@ -3,9 +3,11 @@ package org.gpusweep.model;
 import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,9 @@ public final class NodeState {
 
   private final Map<String, Long> countersUsed;
 
+  /** Null on a node that offers whole GPUs. */
+  private final @Nullable SharedGpus shared;
+
   private NodeState(NodeType type) {
     this.type = type;
     gpuCount = type.gpuCount();
@@ -47,17 +52,23 @@ public final class NodeState {
     scoredCpuMilli = 0;
     scoredMemoryBytes = 0;
     idleMilli = type.capacityMilli();
-    freeGpus = gpuCount;
-    mostFreeMilli = gpuCount > 0 ? WHOLE_GPU : 0;
     gpuPods = 0;
-    partlyUsedGpus = 0;
-    cells = new short[3 * gpuCount];
-    Arrays.fill(cells, 0, gpuCount, (short) WHOLE_GPU);
     countersUsed = Map.of();
+    cells = new short[3 * gpuCount];
+    shared = SharedGpus.empty(type.layout());
+    if (shared == null) {
+      Arrays.fill(cells, 0, gpuCount - type.layout().downGpus(), (short) WHOLE_GPU);
+    } else {
+      shared.writeFree(cells, gpuCount);
+    }
+    partlyUsedGpus = listPartlyUsed(cells);
+    freeGpus = (int) IntStream.range(0, gpuCount).filter(d -> cells[d] == WHOLE_GPU).count();
+    mostFreeMilli = IntStream.range(0, gpuCount).map(d -> cells[d]).max().orElse(0);
   }
 
-  private NodeState(NodeState old, PodShape pod, int[] devices, int sign) {
-    if (devices.length != pod.gpuCount()) {
+  private NodeState(NodeState old, PodShape asked, int[] devices, int sign) {
+    PodShape pod = old.sized(asked);
+    if (devices.length != pod.gpuCount() && !pod.isSized()) {
       throw new IllegalArgumentException(devices.length + " devices for a pod with " + pod);
     }
     type = old.type;
@@ -67,9 +78,17 @@ public final class NodeState {
     podSlotsLeft = old.podSlotsLeft - sign;
     scoredCpuMilli = old.scoredCpuMilli + sign * pod.scoredCpuMilli();
     scoredMemoryBytes = old.scoredMemoryBytes + sign * pod.scoredMemoryBytes();
-    idleMilli = old.idleMilli - sign * pod.demandMilli();
-    gpuPods = old.gpuPods + (devices.length > 0 ? sign : 0);
-    cells = devices.length > 0 ? old.cellsAfter(pod, devices, sign) : old.cells;
+    gpuPods = old.gpuPods + (pod.gpuCount() > 0 ? sign : 0);
+    if (old.shared == null || pod.gpuCount() == 0) {
+      shared = old.shared;
+      idleMilli = old.idleMilli - sign * devices.length * pod.gpuMilli();
+      cells = devices.length > 0 ? old.cellsAfter(pod, devices, sign) : old.cells;
+    } else {
+      shared = old.shared.after(pod, devices, sign);
+      int usedMilli = (int) Math.round(shared.usedGpus() * WHOLE_GPU);
+      idleMilli = Math.max(0, type.capacityMilli() - usedMilli);
+      cells = old.cellsOf(shared, pod, sign);
+    }
     countersUsed = pod.hasCounters() ? old.countersAfter(pod, sign) : old.countersUsed;
     int free = 0;
     int most = 0;
@@ -144,12 +163,12 @@ public final class NodeState {
     return gpuCount;
   }
 
-  /** The milli free on one device, from 0 to 1000. */
+  /** The milli free on one device, from 0 to 1000. A device that is down has none. */
   public int freeMilli(int device) {
     return cells[Objects.checkIndex(device, gpuCount)];
   }
 
-  /** The GPU milli free on all devices together. */
+  /** The GPU milli that no pod holds, on all devices together, even those that are down. */
   public int idleMilli() {
     return idleMilli;
   }
@@ -193,12 +212,88 @@ public final class NodeState {
 
   /** Whether the node has the pod's resources free, on GPUs that the pod accepts. */
   public boolean fits(PodShape pod) {
-    return hasDevicesFor(pod.gpuCount(), pod.gpuMilli())
+    return hasGpusFor(pod)
         && pod.cpuMilli() <= freeCpuMilli()
         && pod.memoryBytes() <= freeMemoryBytes()
         && podSlotsLeft > 0
         && pod.accepts(type)
         && (!pod.hasCounters() || hasCountersFor(pod));
+  }
+
+  /** Whether the pod's GPUs are free, whatever their model. */
+  @Internal
+  public boolean hasGpusFor(PodShape pod) {
+    return isPlain(pod) ? hasDevicesFor(pod.gpuCount(), pod.gpuMilli()) : gpuShortage(pod) == null;
+  }
+
+  /** Null if the pod's GPUs are free; else why not, or empty if there are only too few. */
+  @Internal
+  public @Nullable String gpuShortage(PodShape pod) {
+    if (pod.gpuCount() == 0) {
+      return null;
+    }
+    if (shared != null) {
+      return shared.shortage(pod);
+    }
+    GpuNeed need = pod.need();
+    int milli = need.milliOn(type.layout().memoryMib());
+    boolean offered = !need.needsCards() && need.further().isEmpty();
+    return offered && devicesWith(milli).count() >= need.count() ? null : "";
+  }
+
+  /** Whether the pod's own GPU figures hold here, and so it takes just that many devices. */
+  @Internal
+  public boolean isPlain(PodShape pod) {
+    return shared == null ? !pod.isSized() : pod.gpuCount() == 0;
+  }
+
+  /**
+   * The pod with the GPU figures that it has on this node. Those are what a score sees: part of one
+   * device, or whole ones, rounded down.
+   */
+  @Internal
+  public PodShape sized(PodShape pod) {
+    return isPlain(pod) ? pod : resized(pod);
+  }
+
+  private PodShape resized(PodShape pod) {
+    GpuNeed need = pod.need();
+    int milli;
+    double gpus;
+    if (shared == null) {
+      int each = Math.min(WHOLE_GPU, need.milliOn(type.layout().memoryMib()));
+      milli = each < WHOLE_GPU ? each : need.count() * WHOLE_GPU;
+      gpus = (double) need.count() * each / WHOLE_GPU;
+    } else {
+      milli = shared.milliEach(pod);
+      gpus = shared.gpusFor(pod);
+    }
+    return pod.toBuilder()
+        .gpus(Math.max(1, milli / WHOLE_GPU), Math.max(1, Math.min(milli, WHOLE_GPU)))
+        .need(need, gpus)
+        .build();
+  }
+
+  /**
+   * The devices for any pod that fits: the preferred one if it has room, and then the fullest.
+   * There are none for replicas and MIG instances, whose GPU is not known.
+   */
+  @Internal
+  public int[] devicesFor(PodShape pod, int preferred) {
+    if (shared != null) {
+      return shared.devicesFor(pod, preferred);
+    }
+    return devicesWith(sized(pod).gpuMilli())
+        .boxed()
+        .sorted(Comparator.comparingInt(device -> device == preferred ? -1 : cells[device]))
+        .limit(pod.need().count())
+        .mapToInt(Integer::intValue)
+        .sorted()
+        .toArray();
+  }
+
+  private IntStream devicesWith(int milli) {
+    return IntStream.range(0, gpuCount).filter(device -> cells[device] >= milli);
   }
 
   /** Whether the GPUs of a valid shape are free: part of one device, or whole ones. */
@@ -255,6 +350,22 @@ public final class NodeState {
       next[classOf(pod)] = (short) (next[classOf(pod)] + sign);
       return next;
     }
+    listPartlyUsed(next);
+    return next;
+  }
+
+  private short[] cellsOf(SharedGpus use, PodShape pod, int sign) {
+    short[] next = cells.clone();
+    use.writeFree(next, gpuCount);
+    if (!pod.isShare() && pod.gpuCount() <= gpuCount) {
+      next[classOf(pod)] = (short) (next[classOf(pod)] + sign);
+    }
+    listPartlyUsed(next);
+    return next;
+  }
+
+  /** Fills the third run of cells from the first, and gives the number that it lists. */
+  private int listPartlyUsed(short[] next) {
     int cell = 2 * gpuCount;
     for (int device = 0; device < gpuCount; device++) {
       if (next[device] % WHOLE_GPU != 0) {
@@ -262,7 +373,7 @@ public final class NodeState {
       }
     }
     Arrays.fill(next, cell, next.length, (short) 0);
-    return next;
+    return cell - 2 * gpuCount;
   }
 
   private Map<String, Long> countersAfter(PodShape pod, int sign) {
@@ -283,7 +394,8 @@ public final class NodeState {
         && gpuPods == that.gpuPods
         && Arrays.equals(cells, that.cells)
         && type.equals(that.type)
-        && countersUsed.equals(that.countersUsed);
+        && countersUsed.equals(that.countersUsed)
+        && Objects.equals(shared, that.shared);
   }
 
   @Override

@@ -6,8 +6,10 @@ import java.util.Map;
 /**
  * What a node offers when it is empty.
  *
+ * @param gpuCount its physical GPUs
  * @param gpuModel empty on a CPU node, or when the model is unknown
- * @param gpuResource the Kubernetes resource name of its GPUs; empty serves any vendor's pods
+ * @param gpuResource the Kubernetes resource name of its GPUs, or several joined by {@code |};
+ *     empty serves any vendor's pods
  * @param counters any other allocatable resource, by name
  */
 public record NodeType(
@@ -17,16 +19,31 @@ public record NodeType(
     String gpuModel,
     String gpuResource,
     int maxPods,
-    Map<String, Long> counters)
+    Map<String, Long> counters,
+    @Internal GpuLayout layout)
     implements Serializable {
 
-  /** The most GPUs on one node. Time-sliced nodes advertise hundreds. */
+  /** The most GPUs on one node. */
   public static final int MAX_GPUS = 4096;
 
   /** Use {@link #of}, which stays as it is when the record gains a component. */
   @Internal
   public NodeType {
     counters = PodShape.sorted(counters);
+  }
+
+  /** A node that offers each of its GPUs whole. */
+  @Internal
+  public NodeType(
+      long cpuMilli,
+      long memoryBytes,
+      int gpuCount,
+      String gpuModel,
+      String gpuResource,
+      int maxPods,
+      Map<String, Long> counters) {
+    this(
+        cpuMilli, memoryBytes, gpuCount, gpuModel, gpuResource, maxPods, counters, GpuLayout.WHOLE);
   }
 
   /** A node with no limit on its pod count and no further resources. */
@@ -38,7 +55,14 @@ public record NodeType(
   @Internal
   public NodeType with(int otherMaxPods, Map<String, Long> otherCounters) {
     return new NodeType(
-        cpuMilli, memoryBytes, gpuCount, gpuModel, gpuResource, otherMaxPods, otherCounters);
+        cpuMilli,
+        memoryBytes,
+        gpuCount,
+        gpuModel,
+        gpuResource,
+        otherMaxPods,
+        otherCounters,
+        layout);
   }
 
   /** The GPU milli of all its devices. */

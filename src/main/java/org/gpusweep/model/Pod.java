@@ -64,10 +64,12 @@ public record Pod(
     return new Pod(name, shape, unpinnedSpec(), times, Pin.NONE);
   }
 
-  /** An unpinned copy that has no times. */
+  /** An unpinned copy that has no times, and is in no gang. */
   @Internal
   public Pod copy(String copyName) {
-    return new Pod(copyName, shape, unpinnedSpec(), PodTimes.NONE, Pin.NONE);
+    PodSpec alone =
+        spec.gang().name().isEmpty() ? unpinnedSpec() : unpinnedSpec().withGang(Gang.NONE);
+    return new Pod(copyName, shape, alone, PodTimes.NONE, Pin.NONE);
   }
 
   @SuppressWarnings("ReferenceEquality") // Keeps one spec shared among copies.

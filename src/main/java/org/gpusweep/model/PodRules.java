@@ -25,7 +25,8 @@ public record PodRules(
     List<PodVolume> volumes,
     List<String> gates,
     Selector owner,
-    boolean terminating)
+    boolean terminating,
+    PodControl control)
     implements Serializable {
   public static final PodRules NONE = builder().build();
 
@@ -54,7 +55,8 @@ public record PodRules(
         .volumes(volumes)
         .gates(gates)
         .owner(owner)
-        .terminating(terminating);
+        .terminating(terminating)
+        .control(control);
   }
 
   /** These rules without a selector that names one node. */
@@ -84,6 +86,7 @@ public record PodRules(
     private List<String> gates = List.of();
     private Selector owner = Selector.EVERYTHING;
     private boolean terminating;
+    private PodControl control = PodControl.NONE;
 
     private Builder() {}
 
@@ -137,6 +140,11 @@ public record PodRules(
       return this;
     }
 
+    public Builder control(PodControl value) {
+      control = value;
+      return this;
+    }
+
     public PodRules build() {
       return new PodRules(
           nodes,
@@ -148,7 +156,8 @@ public record PodRules(
           volumes,
           gates,
           owner,
-          terminating);
+          terminating,
+          control);
     }
   }
 }

@@ -29,6 +29,9 @@ public final class PodShape implements Serializable {
   private final long scoredCpuMilli;
   private final long scoredMemoryBytes;
   private final Map<String, Long> counters;
+  private final @Nullable GpuNeed need;
+  private final double physicalGpus;
+  private final int demandMilli;
   private final boolean acceptsAnyGpu;
   private final boolean hasCounters;
   private final int hash;
@@ -54,6 +57,10 @@ public final class PodShape implements Serializable {
     scoredCpuMilli = from.scoredCpuMilli;
     scoredMemoryBytes = from.scoredMemoryBytes;
     counters = sorted(from.counters);
+    need = gpu ? from.need : null;
+    physicalGpus = need == null ? (double) gpuCount * gpuMilli / WHOLE_GPU : from.physicalGpus;
+    demandMilli =
+        need == null ? gpuCount * gpuMilli : Math.max(1, SharedGpus.floorMilli(physicalGpus));
     acceptsAnyGpu = gpuModels.isEmpty() && gpuResource.isEmpty();
     hasCounters = !counters.isEmpty();
     hash = Objects.hash(cpuMilli, memoryBytes, gpuCount, gpuMilli, gpuSpec, counters);
@@ -71,6 +78,7 @@ public final class PodShape implements Serializable {
   public Builder toBuilder() {
     return builder(cpuMilli, memoryBytes)
         .gpus(gpuCount, gpuMilli)
+        .need(need, physicalGpus)
         .gpuSpec(gpuSpec)
         .gpuResource(gpuResource)
         .scored(scoredCpuMilli, scoredMemoryBytes)
@@ -96,7 +104,25 @@ public final class PodShape implements Serializable {
 
   /** The GPU milli taken in all. */
   public int demandMilli() {
-    return gpuCount * gpuMilli;
+    return demandMilli;
+  }
+
+  /** The physical GPUs that it takes, without the rounding of {@link #demandMilli}. */
+  @Internal
+  public double physicalGpus() {
+    return physicalGpus;
+  }
+
+  /** The request as the pod wrote it. {@link NodeState#sized} gives its size on a node. */
+  @Internal
+  public GpuNeed need() {
+    return need == null ? GpuNeed.of(gpuCount, gpuMilli) : need;
+  }
+
+  /** Whether the GPU figures are those on one kind of node, and may be others on another. */
+  @Internal
+  public boolean isSized() {
+    return need != null;
   }
 
   /** Whether this is part of one GPU. */
@@ -148,7 +174,8 @@ public final class PodShape implements Serializable {
   public boolean acceptsVendor(NodeType type) {
     return gpuResource.isEmpty()
         || type.gpuResource().isEmpty()
-        || gpuResource.equals(type.gpuResource());
+        || gpuResource.equals(type.gpuResource())
+        || type.layout().hasPart(gpuResource);
   }
 
   private static List<String> modelsIn(String spec) {
@@ -178,7 +205,9 @@ public final class PodShape implements Serializable {
         && scoredMemoryBytes == that.scoredMemoryBytes
         && gpuSpec.equals(that.gpuSpec)
         && gpuResource.equals(that.gpuResource)
-        && counters.equals(that.counters);
+        && counters.equals(that.counters)
+        && Objects.equals(need, that.need)
+        && demandMilli == that.demandMilli;
   }
 
   @Override
@@ -209,6 +238,8 @@ public final class PodShape implements Serializable {
     private long scoredCpuMilli;
     private long scoredMemoryBytes;
     private Map<String, Long> counters = Map.of();
+    private @Nullable GpuNeed need;
+    private double physicalGpus;
 
     private Builder(long cpuMilli, long memoryBytes) {
       this.cpuMilli = cpuMilli;
@@ -220,6 +251,15 @@ public final class PodShape implements Serializable {
     public Builder gpus(int count, int milliEach) {
       gpuCount = count;
       gpuMilli = milliEach;
+      need = null;
+      return this;
+    }
+
+    /** Call it after {@link #gpus}, which forgets it. */
+    @Internal
+    public Builder need(@Nullable GpuNeed asWritten, double gpus) {
+      need = asWritten;
+      physicalGpus = gpus;
       return this;
     }
 

@@ -13,10 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param claims by {@link Claim#key}
  * @param volumes by name
  * @param classes by name
+ * @param capacities by class, for each class whose driver publishes what it has left
  */
 @Internal
 public record Storage(
-    Map<String, Claim> claims, Map<String, Volume> volumes, Map<String, VolumeClass> classes)
+    Map<String, Claim> claims,
+    Map<String, Volume> volumes,
+    Map<String, VolumeClass> classes,
+    Map<String, List<Capacity>> capacities)
     implements Serializable {
   public static final Storage NONE = of(List.of(), List.of(), List.of());
 
@@ -92,6 +96,9 @@ public record Storage(
     }
   }
 
+  /** A CSIStorageCapacity: the largest volume that can still be made for some nodes. */
+  public record Capacity(Selector nodes, long bytes) implements Serializable {}
+
   /** Of two with one name, the later stands. */
   public static Storage of(List<Claim> claims, List<Volume> volumes, List<VolumeClass> classes) {
     Map<String, Claim> claimsByKey = new LinkedHashMap<>();
@@ -103,7 +110,12 @@ public record Storage(
     return new Storage(
         Collections.unmodifiableMap(claimsByKey),
         Collections.unmodifiableMap(volumesByName),
-        Collections.unmodifiableMap(classesByName));
+        Collections.unmodifiableMap(classesByName),
+        Map.of());
+  }
+
+  public Storage withCapacities(Map<String, List<Capacity>> byClass) {
+    return new Storage(claims, volumes, classes, Map.copyOf(byClass));
   }
 
   /** The claim behind one of the pod's volumes; null if it is missing and not ephemeral. */
@@ -130,6 +142,7 @@ public record Storage(
     return new Storage(
         ClusterObjects.union(claims, other.claims),
         ClusterObjects.union(volumes, other.volumes),
-        ClusterObjects.union(classes, other.classes));
+        ClusterObjects.union(classes, other.classes),
+        ClusterObjects.union(other.capacities, capacities));
   }
 }

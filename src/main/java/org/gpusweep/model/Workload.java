@@ -15,8 +15,15 @@ public final class Workload implements Serializable {
   private final List<Pod> byName;
   private final ClusterObjects objects;
   private final List<String> warnings;
+  private final List<UnmadePods> unmade;
 
   public Workload(List<Pod> pods, ClusterObjects objects, List<String> warnings) {
+    this(pods, objects, warnings, List.of());
+  }
+
+  public Workload(
+      List<Pod> pods, ClusterObjects objects, List<String> warnings, List<UnmadePods> unmade) {
+    this.unmade = List.copyOf(unmade);
     this.asListed = List.copyOf(pods);
     this.byName = pods.stream().sorted(Pod.BY_NAME).toList();
     this.objects = objects;
@@ -41,7 +48,7 @@ public final class Workload implements Serializable {
     asListed.forEach(more::remove);
     List<Pod> all = new ArrayList<>(more);
     all.addAll(asListed);
-    return new Workload(all, objects, warnings);
+    return new Workload(all, objects, warnings, unmade);
   }
 
   /** The pods, sorted by name. */
@@ -52,6 +59,11 @@ public final class Workload implements Serializable {
   /** The pods in the order of the input. */
   public List<Pod> asListed() {
     return asListed;
+  }
+
+  /** The pods that do not exist yet, and so are not among {@link #pods}. */
+  public List<UnmadePods> unmade() {
+    return unmade;
   }
 
   public ClusterObjects objects() {

@@ -1,6 +1,8 @@
 package org.gpusweep.engine.advice;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -38,6 +40,10 @@ record LowerBound(Bound bound, List<String> warnings) {
   /** Notes the pods that need a place, and for how long. They do not depend on the added nodes. */
   private static final class Demands implements Listener {
     final List<Demand> demands = new ArrayList<>();
+
+    /** A gang's pods may be tried more than once. */
+    private final Set<Pod> members = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private final boolean departures;
     private final boolean evictions;
 
@@ -48,13 +54,15 @@ record LowerBound(Bound bound, List<String> warnings) {
 
     @Override
     public void trying(String phase, Pod pod, LiveCluster cluster) {
-      if (!pod.isOrdinary()) {
+      boolean inGang = !pod.spec().gang().name().isEmpty();
+      if (!pod.isOrdinary() || (inGang && !members.add(pod))) {
         return;
       }
       if (phase.equals(Run.SCHEDULE)) {
         PodTimes times = departures ? pod.times() : PodTimes.NONE;
         long until = times.leavesMs() == PodTimes.UNKNOWN ? Demand.END : times.leavesMs();
-        demands.add(new Demand(pod, times.eventMs(), until));
+        // A member may wait for its gang, and is only sure to have a node just before it leaves.
+        demands.add(new Demand(pod, inGang && departures ? until - 1 : times.eventMs(), until));
       } else if (phase.equals(Phases.APPS) && !evictions) {
         // After evictions, an app may find room that resident pods held at the start.
         demands.add(new Demand(pod, Demand.END - 1, Demand.END));

@@ -25,10 +25,14 @@ record Measure(
   /** One device holds at most one, two or three pods of these sizes. */
   private static final int[] SLOT_MILLI = {WHOLE_GPU, 501, 334, 251};
 
-  /** Plain resources come first, so that a shortage is put in the plainest words. */
-  static List<Measure> allFor(Collection<PodShape> shapes) {
+  /**
+   * Plain resources come first, so that a shortage is put in the plainest words.
+   *
+   * @param shared whether a pod's size depends on the node, so that single devices tell nothing
+   */
+  static List<Measure> allFor(Collection<PodShape> shapes, boolean shared) {
     List<Measure> all = new ArrayList<>();
-    all.add(new Measure(Resource.GPU.asked(), NodeState::idleMilli, Resource.GPU::words));
+    all.add(new Measure(PodShape::demandMilli, NodeState::idleMilli, Resource.GPU::words));
     Stream.of(Resource.CPU, Resource.MEMORY, Resource.PODS).forEach(each -> all.add(of(each)));
     SortedSet<String> counters = new TreeSet<>();
     SortedSet<Integer> gpuCounts = new TreeSet<>();
@@ -37,6 +41,9 @@ record Measure(
       gpuCounts.add(shape.gpuCount());
     }
     counters.forEach(name -> all.add(of(Resource.counter(name))));
+    if (shared) {
+      return all;
+    }
     for (int count : gpuCounts.tailSet(2)) {
       all.add(
           new Measure(

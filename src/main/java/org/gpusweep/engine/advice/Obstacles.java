@@ -67,11 +67,12 @@ final class Obstacles {
     for (Resource resource : Resource.lacking(shape, state)) {
       // Idle pieces of several GPUs are worth naming, though no pod could take them together.
       long free =
-          resource == Resource.GPU ? state.idleMilli() : resource.offered().applyAsLong(state);
-      causes.add(
-          lacks(
-              resource.words(resource.asked().applyAsLong(shape)),
-              resource.number().apply(free) + left));
+          resource == Resource.GPU
+              ? state.idleMilli() - state.type().layout().downMilli()
+              : resource.offered().applyAsLong(state);
+      long asked =
+          resource == Resource.GPU ? shape.demandMilli() : resource.asked().applyAsLong(shape);
+      causes.add(lacks(resource.words(asked), resource.number().apply(free) + left));
     }
     return causes;
   }

@@ -34,8 +34,11 @@ final class Room {
   /** All that decides where a pod may go. The name matters only to an ephemeral volume. */
   private record Asked(PodShape shape, PodSpec spec, Pin pin, String name) {}
 
-  /** Pods that ask the same, with the first of them and the nodes that they might use. */
-  private record Kind(int index, Pod first, BitSet nodes) {}
+  /**
+   * Pods that ask the same, with the first of them, the nodes that they might use, and their least
+   * size on those.
+   */
+  private record Kind(int index, Pod first, BitSet nodes, PodShape least) {}
 
   private record Change(long timeMs, int sign, int kind) {}
 
@@ -50,7 +53,13 @@ final class Room {
       Asked asked = new Asked(pod.shape(), pod.spec(), pod.pin(), name);
       Kind kind = known.get(asked);
       if (kind == null) {
-        kind = new Kind(kinds.size(), pod, sets.computeIfAbsent(nodesFor(pod), same -> same));
+        BitSet nodes = sets.computeIfAbsent(nodesFor(pod), same -> same);
+        PodShape least =
+            nodes.stream()
+                .mapToObj(node -> cluster.state(node).sized(pod.shape()))
+                .min(Comparator.comparingInt(PodShape::demandMilli))
+                .orElse(pod.shape());
+        kind = new Kind(kinds.size(), pod, nodes, least);
         known.put(asked, kind);
         kinds.add(kind);
       }
@@ -89,7 +98,11 @@ final class Room {
       }
       least = Math.max(least, kind.nodes().nextSetBit(0) == added ? 1 : 0);
     }
-    List<Measure> measures = Measure.allFor(kinds.stream().map(k -> k.first().shape()).toList());
+    List<PodShape> shapes = kinds.stream().map(Kind::least).toList();
+    boolean shared =
+        shapes.stream().anyMatch(PodShape::isSized)
+            || cluster.nodes().stream().anyMatch(node -> node.type().layout().isShared());
+    List<Measure> measures = Measure.allFor(shapes, shared);
     for (BitSet nodes : setsToTry()) {
       List<Kind> confined = kinds.stream().filter(kind -> isWithin(kind.nodes(), nodes)).toList();
       for (Measure measure : measures) {
@@ -134,7 +147,7 @@ final class Room {
   private long peak(List<Kind> confined, Measure measure) {
     long[] sizes = new long[kinds.size()];
     for (Kind kind : confined) {
-      sizes[kind.index()] = measure.ofPod().applyAsLong(kind.first().shape());
+      sizes[kind.index()] = measure.ofPod().applyAsLong(kind.least());
     }
     long now = 0;
     long peak = 0;

@@ -21,13 +21,13 @@ public final class Census {
       waiting += withWork;
     } else if (task.state == Task.State.STARTING) {
       starting += withWork;
-      startingMilli += (long) sign * task.shape().demandMilli();
+      startingMilli += (long) sign * task.heldMilli();
     } else if (task.isRunning()) {
       running += sign;
 
     } else if (task.state == Task.State.READY) {
       idle += sign;
-      idleMilli += (long) sign * task.shape().demandMilli();
+      idleMilli += (long) sign * task.heldMilli();
     }
   }
 

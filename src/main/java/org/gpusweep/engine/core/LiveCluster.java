@@ -11,7 +11,6 @@ import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
-import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.PluginContext;
 import org.jspecify.annotations.Nullable;
 
@@ -70,15 +69,17 @@ public final class LiveCluster {
 
   /** Binds the pod there without asking the policy or the filters. The devices must have room. */
   public Placement bind(Pod pod, int node, int[] devices) {
-    Placement placement = new Placement(pod, node, devices);
+    Placement placement =
+        new Placement(pod, node, devices, state(node).sized(pod.shape()).demandMilli());
     occupy(placement);
     return placement;
   }
 
   void occupy(Placement placement) {
     int node = placement.node();
+    int idleMilli = scheduler.state(node).idleMilli();
     scheduler.bind(placement.pod(), node, placement.devices);
-    count(placement, 1);
+    count(placement, 1, idleMilli);
     placement.slot = placements.size();
     placements.add(placement);
     placement.previous = null;
@@ -107,8 +108,9 @@ public final class LiveCluster {
     if (placement.next != null) {
       placement.next.previous = placement.previous;
     }
+    int idleMilli = scheduler.state(placement.node()).idleMilli();
     scheduler.release(placement.pod(), placement.node(), placement.devices);
-    count(placement, -1);
+    count(placement, -1, idleMilli);
   }
 
   /** Switches an empty node off, or on again. It keeps its rank and stays part of the capacity. */
@@ -187,10 +189,10 @@ public final class LiveCluster {
     return cpuAllocatedMilli;
   }
 
-  private void count(Placement placement, long sign) {
-    PodShape shape = placement.pod().shape();
-    allocatedMilli += sign * shape.demandMilli();
-    cpuAllocatedMilli += sign * shape.cpuMilli();
+  /** The node tells what the pod takes, as a replica or a MIG instance is its own size on each. */
+  private void count(Placement placement, long sign, int idleMilliBefore) {
+    allocatedMilli += idleMilliBefore - scheduler.state(placement.node()).idleMilli();
+    cpuAllocatedMilli += sign * placement.pod().shape().cpuMilli();
     measure(placement.node());
   }
 

@@ -13,6 +13,9 @@ public final class Placement {
   private final int node;
   final int[] devices;
 
+  /** What the pod takes on this node. */
+  final int gpuMilli;
+
   /** Its index in the cluster's list of placements, or -1 once it has left. */
   int slot;
 
@@ -22,7 +25,8 @@ public final class Placement {
 
   @Nullable Task task;
 
-  Placement(Pod pod, int node, int[] devices) {
+  Placement(Pod pod, int node, int[] devices, int gpuMilli) {
+    this.gpuMilli = gpuMilli;
     this.pod = pod;
     this.node = node;
     this.devices = devices;

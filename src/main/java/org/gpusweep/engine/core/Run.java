@@ -67,6 +67,11 @@ public final class Run {
     reports.forEach(Runnable::run);
   }
 
+  /** The gate so far, for a further one to stand in front of. */
+  public @Nullable Gate gate() {
+    return gate;
+  }
+
   public void admitThrough(Gate other) {
     gate = other;
   }

@@ -3,6 +3,7 @@ package org.gpusweep.engine.core;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import org.gpusweep.engine.rules.filters.Filters;
 import org.gpusweep.engine.rules.scores.PolicyCheck;
@@ -20,6 +21,7 @@ import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.plugin.Filter;
 import org.gpusweep.plugin.FilterFactory;
 import org.gpusweep.plugin.Options;
 import org.gpusweep.plugin.Plugin;
@@ -54,12 +56,6 @@ public record SchedulerFactory(
 
   /** A scheduler whose nodes are empty. */
   public Scheduler create(PluginContext context) {
-    List<Profile.Weighted> scores = new ArrayList<>();
-    for (Policy.Score score : policy.scores()) {
-      if (score.weight() > 0) {
-        scores.add(new Profile.Weighted(score.plugin(), build(score, context), score.weight()));
-      }
-    }
     List<Profile.Custom> custom = new ArrayList<>();
     if (filter != null) {
       FilterFactory factory = registry.extension(FilterFactory.class, filter.name());
@@ -67,23 +63,41 @@ public record SchedulerFactory(
           new Profile.Custom(
               filter.name(), factory.create(Options.of(filter.options())), factory.isFixed()));
     }
-    Profile profile =
-        new Profile(
-            Filters.neededBy(everyPod, context), custom, scores, deviceRule(scores, context));
-    return new Scheduler(nodes, profile, chance, engine);
+    Map<String, Profile> others = new TreeMap<>();
+    policy
+        .profiles()
+        .forEach((name, other) -> others.put(name, profile(other, List.of(), List.of(), context)));
+    return new Scheduler(
+        nodes,
+        profile(policy, Filters.neededBy(everyPod, context), custom, context),
+        others,
+        chance,
+        engine);
+  }
+
+  private Profile profile(
+      Policy policy, List<Filter> filters, List<Profile.Custom> custom, PluginContext context) {
+    List<Profile.Weighted> scores = new ArrayList<>();
+    for (Policy.Score score : policy.scores()) {
+      if (score.weight() > 0) {
+        scores.add(new Profile.Weighted(score.plugin(), build(score, context), score.weight()));
+      }
+    }
+    return new Profile(filters, custom, scores, deviceRule(policy, scores, context));
   }
 
   private Plugin build(Policy.Score score, PluginContext context) {
     return registry.plugin(score.plugin()).create(Options.of(score.options()), context);
   }
 
-  private DeviceRule deviceRule(List<Profile.Weighted> scores, PluginContext context) {
+  private DeviceRule deviceRule(
+      Policy policy, List<Profile.Weighted> scores, PluginContext context) {
     String rule = PolicyCheck.deviceOf(policy, registry);
     return switch (rule) {
       case "best" -> DeviceRule.best();
       case "worst" -> DeviceRule.worst();
       case "random" -> DeviceRule.random(chance);
-      default -> deviceRuleOf(rule, pluginNamed(rule, scores, context));
+      default -> deviceRuleOf(rule, pluginNamed(rule, policy, scores, context));
     };
   }
 
@@ -95,7 +109,8 @@ public record SchedulerFactory(
   }
 
   /** A plugin may choose devices without scoring nodes; it is then built for that alone. */
-  private Plugin pluginNamed(String name, List<Profile.Weighted> scores, PluginContext context) {
+  private Plugin pluginNamed(
+      String name, Policy policy, List<Profile.Weighted> scores, PluginContext context) {
     for (Profile.Weighted score : scores) {
       if (score.name().equals(name)) {
         return score.plugin();

@@ -81,6 +81,11 @@ public final class Task {
     return shape;
   }
 
+  /** Its GPU milli on the node where it is or last was; before that, those of its shape. */
+  public int heldMilli() {
+    return placement == null ? shape.demandMilli() : placement.gpuMilli;
+  }
+
   /** See {@link Arrival#origin}. */
   public int origin() {
     return origin;

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Catalog {
   private final LiveCluster cluster;
   private final boolean hasRules;
+  private final boolean hasSharedGpus;
   private final EquivalenceClass[] classOfPod;
   private final Map<ClassKey, EquivalenceClass> classes = new LinkedHashMap<>();
   private final List<Feasibility> ofGangs = new ArrayList<>();
@@ -47,6 +48,7 @@ final class Catalog {
   Catalog(Roster roster, LiveCluster cluster) {
     this.cluster = cluster;
     hasRules = cluster.scheduler().profile().filters().size() > 1;
+    hasSharedGpus = cluster.nodes().stream().anyMatch(node -> node.type().layout().isShared());
     classOfPod = roster.pods().stream().map(this::classify).toArray(EquivalenceClass[]::new);
     roster.gangs().forEach(gang -> ofGangs.add(feasibility(gang)));
   }
@@ -118,8 +120,21 @@ final class Catalog {
         key,
         unused -> {
           boolean helped = pod.spec().rules().waitsForOtherPods();
-          return new EquivalenceClass(classes.size(), pod, feasibility(pod, helped), helped);
+          return new EquivalenceClass(
+              classes.size(), pod, feasibility(pod, helped), helped, leastMilli(pod.shape()));
         });
+  }
+
+  private int leastMilli(PodShape shape) {
+    if (!hasSharedGpus && !shape.isSized()) {
+      return shape.demandMilli();
+    }
+    return IntStream.range(0, cluster.nodes().size())
+        .mapToObj(cluster::state)
+        .filter(state -> state.fits(shape))
+        .mapToInt(state -> state.sized(shape).demandMilli())
+        .min()
+        .orElse(shape.demandMilli());
   }
 
   /** The claims of its ephemeral volumes that exist already, which may tie it to a zone. */

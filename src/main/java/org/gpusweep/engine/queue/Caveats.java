@@ -9,15 +9,13 @@ import org.gpusweep.model.Pod;
 public final class Caveats {
   private Caveats() {}
 
-  /** For pods that were placed one by one. */
-  public static void warnOfGangs(List<Pod> pods, Run run) {
-    for (Pod pod : pods) {
-      if (!pod.spec().gang().name().isEmpty()) {
-        run.warn(
-            "gangs are bound all at once only with replay: queued; here their pods are placed one"
-                + " by one");
-        return;
-      }
+  /** For a pass without a clock, to which inflation adds copies. */
+  static void warnOfQuotas(List<Pod> originals, Run run) {
+    // A trace's pods have no namespace, and so no quota.
+    if (originals.stream()
+        .takeWhile(pod -> !pod.namespace().isEmpty())
+        .anyMatch(pod -> !pod.spec().rules().control().charges().isEmpty())) {
+      run.warn("inflation: ResourceQuotas do not limit the copies that it adds");
     }
   }
 

@@ -11,10 +11,14 @@ import org.gpusweep.model.PodShape;
  */
 final class EquivalenceClass {
   /** The largest pods are the hardest to seat, so a gang tries them first. */
+  static final Comparator<PodShape> LARGEST_SHAPE_FIRST =
+      Comparator.comparingInt(PodShape::demandMilli)
+          .thenComparingLong(PodShape::cpuMilli)
+          .thenComparingLong(PodShape::memoryBytes)
+          .reversed();
+
   static final Comparator<EquivalenceClass> LARGEST_FIRST =
-      Comparator.comparingInt((EquivalenceClass each) -> -each.shape().demandMilli())
-          .thenComparingLong(each -> -each.shape().cpuMilli())
-          .thenComparingLong(each -> -each.shape().memoryBytes())
+      Comparator.comparing(EquivalenceClass::shape, LARGEST_SHAPE_FIRST)
           .thenComparingInt(each -> each.id);
 
   /** How it fares on the cluster before any pod of the workload is there. */
@@ -31,12 +35,17 @@ final class EquivalenceClass {
   /** Whether binding another pod can make room for it. */
   final boolean helpedByOthers;
 
+  /** The fewest GPU milli that such a pod takes on any node. */
+  final int leastMilli;
+
   /** Its place among the run's classes. */
   final int id;
 
   final List<EquivalenceClass> alone = List.of(this);
 
-  EquivalenceClass(int id, Pod example, Feasibility feasibility, boolean helpedByOthers) {
+  EquivalenceClass(
+      int id, Pod example, Feasibility feasibility, boolean helpedByOthers, int leastMilli) {
+    this.leastMilli = leastMilli;
     this.id = id;
     this.example = example;
     this.feasibility = feasibility;

@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.scenario.EventArrivals;
 import org.gpusweep.engine.scenario.ListArrivals;
+import org.gpusweep.engine.scenario.Order;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.scenario.Residents;
 import org.gpusweep.engine.scenario.Scenario;
@@ -27,7 +28,8 @@ public final class FirstPass {
     ReplayMode mode = settings.get(ScenarioKeys.REPLAY);
     Residents.seat(scenario.residents(), run);
     run.play(
-        new ListArrivals(scenario.daemons()), new DroppingQueue(run, mode != ReplayMode.QUEUED));
+        new ListArrivals(scenario.daemons()),
+        new DroppingQueue(run, scenario.daemons(), mode != ReplayMode.QUEUED));
     if (mode == ReplayMode.QUEUED) {
       UnplacedWarnings warnings = new UnplacedWarnings(run);
       run.listen(warnings);
@@ -38,10 +40,15 @@ public final class FirstPass {
       warnings.warn();
     } else {
       boolean fill = mode == ReplayMode.FILL;
-      List<Pod> pods = scenario.arrivals();
+      boolean shuffled = settings.get(ScenarioKeys.ORDER) == Order.SHUFFLED;
+      List<Pod> pods = shuffled ? BatchGangs.together(scenario.arrivals()) : scenario.arrivals();
       run.play(
-          fill ? new ListArrivals(pods) : new EventArrivals(pods), new DroppingQueue(run, fill));
-      Caveats.warnOfGangs(pods, run);
+          fill ? new ListArrivals(pods) : new EventArrivals(pods),
+          new DroppingQueue(run, pods, fill));
+
+      if (settings.find(ScenarioKeys.INFLATION) != null) {
+        Caveats.warnOfQuotas(scenario.originals(), run);
+      }
       Caveats.warnOfPreemption(run.outcome().unplaced(), run.cluster().placements(), run);
     }
   }

@@ -9,7 +9,7 @@ import org.gpusweep.model.Pod;
 import org.jspecify.annotations.Nullable;
 
 /** Binds gangs all at once or not at all. */
-final class GangBinder {
+public final class GangBinder {
   private GangBinder() {}
 
   /**
@@ -41,7 +41,7 @@ final class GangBinder {
     return placed >= quorum ? placements : null;
   }
 
-  static boolean wouldBind(int quorum, List<Pod> pods, LiveCluster cluster) {
+  public static boolean wouldBind(int quorum, List<Pod> pods, LiveCluster cluster) {
     try (Trial trial = new Trial(cluster)) {
       return placeAtLeast(quorum, pods, trial, pod -> {}) != null;
     }

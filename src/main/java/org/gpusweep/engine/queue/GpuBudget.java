@@ -88,13 +88,13 @@ final class GpuBudget {
     for (Task task : tasks) {
       int best = -1;
       for (int model : Objects.requireNonNull(modelsOfClass.get(catalog.classOf(task)))) {
-        if (left[model] >= task.shape().demandMilli()
+        if (left[model] >= catalog.classOf(task).leastMilli
             && (best < 0 || left[model] - held[model] > left[best] - held[best])) {
           best = model;
         }
       }
       if (best >= 0) {
-        left[best] -= task.shape().demandMilli();
+        left[best] -= catalog.classOf(task).leastMilli;
       }
       granted += best >= 0 || catalog.classOf(task).helpedByOthers ? 1 : 0;
     }
@@ -106,7 +106,7 @@ final class GpuBudget {
 
   private void add(List<Task> tasks, long[] sums, long sign) {
     for (Task task : tasks) {
-      sums[modelOfNode[task.placement().node()]] += sign * task.shape().demandMilli();
+      sums[modelOfNode[task.placement().node()]] += sign * task.heldMilli();
     }
   }
 }

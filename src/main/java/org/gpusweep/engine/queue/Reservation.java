@@ -110,8 +110,8 @@ final class Reservation {
           .add(placement);
     }
     long wantedMilli =
-        head.tasks().stream()
-            .mapToLong(task -> task.shape().demandMilli())
+        head.classes().stream()
+            .mapToLong(each -> each.leastMilli)
             .sorted()
             .limit(head.quorum())
             .sum();

@@ -52,6 +52,10 @@ public final class EventArrivals implements Arrivals {
     } else if (task != null && task.isPlaced()) {
       run.stop(task, Cause.FINISHED);
     } else {
+      if (task != null && task.state() == Task.State.QUEUED) {
+        run.queue().remove(task);
+        run.giveUp(task, "it was deleted before its gang could start");
+      }
       run.tell(listener -> listener.missed(pod));
     }
   }

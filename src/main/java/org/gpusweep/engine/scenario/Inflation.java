@@ -1,9 +1,12 @@
 package org.gpusweep.engine.scenario;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.gpusweep.engine.core.GoRandom;
+import org.gpusweep.model.Gang;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
 
@@ -95,11 +98,27 @@ public final class Inflation {
       demand -= pods.get(index).shape().demandMilli();
     }
     List<Pod> kept = new ArrayList<>();
+    Map<String, Integer> lostByGang = new HashMap<>();
     for (int i = 0; i < size; i++) {
       if (!dropped[i]) {
         kept.add(pods.get(i));
+      } else if (pods.get(i).spec().gang().minMember() > 0) {
+        lostByGang.merge(pods.get(i).spec().gang().name(), 1, Integer::sum);
       }
     }
+    if (!lostByGang.isEmpty()) {
+      kept.replaceAll(
+          pod -> withSmallerGang(pod, lostByGang.getOrDefault(pod.spec().gang().name(), 0)));
+    }
     return kept;
+  }
+
+  /** A gang does not wait for the members that were dropped. */
+  private static Pod withSmallerGang(Pod pod, int lost) {
+    Gang gang = pod.spec().gang();
+    Gang smaller = new Gang(gang.name(), Math.max(1, gang.minMember() - lost));
+    return lost == 0
+        ? pod
+        : new Pod(pod.name(), pod.shape(), pod.spec().withGang(smaller), pod.times(), pod.pin());
   }
 }

@@ -43,9 +43,10 @@ public final class Residents {
       }
       NodeState state = cluster.state(node);
       Pod seated = pod;
-      if (pod.pin().devices().isEmpty()
-          && !state.hasDevicesFor(pod.shape().gpuCount(), pod.shape().gpuMilli())) {
-        seated = new Pod(pod.name(), whatIsLeft(pod, state), pod.spec(), pod.times(), pod.pin());
+      if (pod.pin().devices().isEmpty() && !state.hasGpusFor(pod.shape())) {
+        // Shared GPUs can be overfilled, and count as full.
+        PodShape shape = state.type().layout().isShared() ? pod.shape() : whatIsLeft(pod, state);
+        seated = new Pod(pod.name(), shape, pod.spec(), pod.times(), pod.pin());
         squeezed.add(pod.name() + " on " + pod.pin().node());
       }
       run.seat(pod, cluster.bind(seated, node, devices(seated, state)));
@@ -62,20 +63,27 @@ public final class Residents {
   private static PodShape whatIsLeft(Pod pod, NodeState state) {
     PodShape.Builder shape = pod.shape().toBuilder();
     return state.freeGpus() > 0
-        ? shape.gpus(state.freeGpus(), PodShape.WHOLE_GPU).build()
+        ? shape
+            .gpus(Math.min(pod.shape().need().count(), state.freeGpus()), PodShape.WHOLE_GPU)
+            .build()
         : shape.gpus(Math.min(1, state.mostFreeMilli()), state.mostFreeMilli()).build();
   }
 
   /** The same for every policy, so that runs start from one state. */
   private static int[] devices(Pod pod, NodeState state) {
     PodShape shape = pod.shape();
+    if (pod.pin().devices().isEmpty() && !state.isPlain(shape)) {
+      return state.devicesFor(shape, -1);
+    }
     if (pod.pin().devices().isEmpty()) {
       return shape.isShare()
           ? new int[] {state.fullestDeviceWith(shape.gpuMilli())}
           : state.lowestFreeDevices(shape.gpuCount());
     }
     for (int device : pod.pin().devices()) {
-      if (device >= state.gpuCount() || state.freeMilli(device) < shape.gpuMilli()) {
+      boolean mayOverfill = state.type().layout().isShared();
+      if (device >= state.gpuCount()
+          || (!mayOverfill && state.freeMilli(device) < shape.gpuMilli())) {
         throw new InputException(
             "pod %s: gpu-index: node %s has no device %s with %s milli free"
                 .formatted(pod.name(), pod.pin().node(), device, shape.gpuMilli()));

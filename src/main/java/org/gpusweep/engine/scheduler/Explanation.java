@@ -79,7 +79,7 @@ public final class Explanation {
   }
 
   public List<Profile.Weighted> plugins() {
-    return scheduler.profile().scores();
+    return scheduler.profileOf(pod).scores();
   }
 
   /** The few best nodes, the winner first. Empty if none fits, or none was scored. */
@@ -125,7 +125,10 @@ public final class Explanation {
   private long[] score(Plugin plugin, List<Integer> nodes) {
     long[] scores = new long[nodeCount()];
     if (plugin instanceof ScorePlugin cached) {
-      nodes.forEach(node -> scores[node] = cached.score(pod.shape(), scheduler.state(node)));
+      nodes.forEach(
+          node ->
+              scores[node] =
+                  cached.score(scheduler.state(node).sized(pod.shape()), scheduler.state(node)));
       if (cached.rescaled()) {
         var range = nodes.stream().mapToInt(node -> (int) scores[node]).summaryStatistics();
         for (int node : nodes) {

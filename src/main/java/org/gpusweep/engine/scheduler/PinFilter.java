@@ -54,7 +54,8 @@ final class PinFilter implements Filter {
 
   private static boolean hasDevices(Pod pod, NodeState state) {
     for (int device : pod.pin().devices()) {
-      if (device >= state.gpuCount() || state.freeMilli(device) < pod.shape().gpuMilli()) {
+      if (device >= state.gpuCount()
+          || state.freeMilli(device) < state.sized(pod.shape()).gpuMilli()) {
         return false;
       }
     }

@@ -57,7 +57,7 @@ final class PlainPicker implements NodePicker {
     int min = Integer.MAX_VALUE;
     int max = Integer.MIN_VALUE;
     for (int node = fitting.next(0); node >= 0; node = fitting.next(node + 1)) {
-      raw[node] = plugin.score(pod.shape(), states.get(node));
+      raw[node] = plugin.score(states.get(node).sized(pod.shape()), states.get(node));
       min = Math.min(min, raw[node]);
       max = Math.max(max, raw[node]);
     }

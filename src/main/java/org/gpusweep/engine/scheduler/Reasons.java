@@ -72,10 +72,10 @@ public final class Reasons {
     for (int node = 0; pod.gpuCount() > 0 && node < scheduler.nodes().size(); node++) {
       NodeState state = scheduler.state(node);
       if (state.idleMilli() > 0 && verdicts.isEligible(node)) {
-        if (pod.demandMilli() <= Resource.GPU.offered().applyAsLong(state)) {
+        if (!state.isPlain(pod) || state.hasGpusFor(pod)) {
           return "";
         }
-        idleMilli += state.idleMilli();
+        idleMilli += state.idleMilli() - state.type().layout().downMilli();
       }
     }
     if (idleMilli == 0 || idleMilli < pod.demandMilli()) {

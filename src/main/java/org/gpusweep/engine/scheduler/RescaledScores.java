@@ -34,7 +34,10 @@ final class RescaledScores {
     direct[node] = directScore;
     for (int i = 0; i < raw.length; i++) {
       boolean fits = directScore != MaxTree.ABSENT;
-      store(i, node, fits ? Scores.narrow(scores.rescaled[i].score(pod, state)) : MaxTree.ABSENT);
+      store(
+          i,
+          node,
+          fits ? Scores.narrow(scores.rescaled[i].score(state.sized(pod), state)) : MaxTree.ABSENT);
     }
   }
 

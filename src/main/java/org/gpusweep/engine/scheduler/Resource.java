@@ -24,12 +24,18 @@ public record Resource(
     ToLongFunction<NodeState> offered,
     LongFunction<String> number,
     String unit) {
-  /** A pod takes whole devices, or part of one. */
+  /**
+   * A pod takes whole devices, or part of one. Where its size depends on the node, these amounts
+   * rule out only a node with nothing free, and {@link NodeState#hasGpusFor} decides.
+   */
   public static final Resource GPU =
       new Resource(
           "gpu",
-          PodShape::demandMilli,
-          node -> Math.max(node.freeGpus() * PodShape.WHOLE_GPU, node.mostFreeMilli()),
+          pod -> pod.isSized() ? 1 : pod.demandMilli(),
+          node ->
+              node.mostFreeMilli() > 0 && node.type().layout().isShared()
+                  ? Integer.MAX_VALUE
+                  : Math.max(node.freeGpus() * PodShape.WHOLE_GPU, node.mostFreeMilli()),
           Resource::thousandths,
           "GPUs");
 
@@ -59,16 +65,22 @@ public record Resource(
 
   /** Those of which the node has too little for the pod. */
   public static List<Resource> lacking(PodShape pod, NodeState node) {
-    List<Resource> all = new ArrayList<>(List.of(GPU, CPU, MEMORY));
+    List<Resource> all = new ArrayList<>(List.of(CPU, MEMORY));
     pod.counters().keySet().forEach(name -> all.add(counter(name)));
     all.add(PODS);
     all.removeIf(each -> each.asked.applyAsLong(pod) <= each.offered.applyAsLong(node));
+    if (!node.hasGpusFor(pod)) {
+      all.add(0, GPU);
+    }
     return all;
   }
 
   /** At least as many as the copies of the pod that the node could take. */
   public static long copies(PodShape pod, NodeState node) {
-    long byGpu = pod.isShare() ? slices(node, pod.gpuMilli()) : GPU.times(pod, node);
+    long byGpu =
+        !node.isPlain(pod)
+            ? Long.MAX_VALUE
+            : pod.isShare() ? slices(node, pod.gpuMilli()) : GPU.times(pod, node);
     return Math.min(byGpu, Math.min(CPU.times(pod, node), MEMORY.times(pod, node)));
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
@@ -20,11 +21,15 @@ public final class Scheduler {
   private final List<Node> nodes;
   private final NodeStates states;
   private final Profile profile;
-  private final NodePicker selector;
+  private final Lane usual;
+  private final Map<String, Lane> named = new HashMap<>();
   private final PlacementListener[] listeners;
   private final Map<String, Integer> ranks = new HashMap<>();
   private final Awards awards;
   private @Nullable Explanation watched;
+
+  /** A profile, and what picks nodes by it. */
+  private record Lane(Profile profile, NodePicker picker) {}
 
   /**
    * A scheduler for empty nodes.
@@ -33,24 +38,54 @@ public final class Scheduler {
    * @param random the stream that uncached plugins draw from
    */
   public Scheduler(List<Node> nodes, Profile profile, RandomGenerator random, Engine engine) {
+    this(nodes, profile, Map.of(), random, engine);
+  }
+
+  /**
+   * With further profiles for the pods whose {@code schedulerName} names one. They add no filters.
+   */
+  public Scheduler(
+      List<Node> nodes,
+      Profile profile,
+      Map<String, Profile> others,
+      RandomGenerator random,
+      Engine engine) {
     this.nodes = nodes;
     states = new NodeStates(nodes);
     List<Filter> filters = new ArrayList<>(profile.filters());
     filters.add(0, new PinFilter(nodes, states));
     profile.custom().forEach(custom -> filters.add(new UsersFilter(custom, nodes, states)));
-    this.profile = new Profile(List.copyOf(filters), List.of(), profile.scores(), profile.device());
     awards = new Awards(states, random);
-    selector =
-        engine.cacheBytes() == 0
-            ? new PlainPicker(states, this.profile, awards)
-            : new CachedPicker(states, this.profile, awards, engine.cacheBytes());
     List<PlacementListener> listening = new ArrayList<>(profile.filters());
-    for (Profile.Weighted score : profile.scores()) {
-      if (score.plugin() instanceof PlacementListener listener) {
-        listening.add(listener);
-      }
-    }
+    Function<Profile, Lane> lane =
+        given -> {
+          for (Profile.Weighted score : given.scores()) {
+            if (score.plugin() instanceof PlacementListener listener) {
+              listening.add(listener);
+            }
+          }
+          Profile whole =
+              new Profile(List.copyOf(filters), List.of(), given.scores(), given.device());
+          return new Lane(
+              whole,
+              engine.cacheBytes() == 0
+                  ? new PlainPicker(states, whole, awards)
+                  : new CachedPicker(states, whole, awards, engine.cacheBytes()));
+        };
+    usual = lane.apply(profile);
+    this.profile = usual.profile();
+    others.forEach((name, other) -> named.put(name, lane.apply(other)));
     listeners = listening.toArray(new PlacementListener[0]);
+  }
+
+  private Lane laneOf(Pod pod) {
+    return named.isEmpty()
+        ? usual
+        : named.getOrDefault(pod.spec().rules().control().scheduler(), usual);
+  }
+
+  Profile profileOf(Pod pod) {
+    return laneOf(pod).profile();
   }
 
   /** The nodes, by rank. */
@@ -85,7 +120,9 @@ public final class Scheduler {
   /** The node that the policy chooses for the pod, or -1 if it fits none. It binds nothing. */
   public int select(Pod pod) {
     if (pod.pin().node().isEmpty()) {
-      return watched != null && watched.awaits(pod) ? watched.select() : selector.select(pod);
+      return watched != null && watched.awaits(pod)
+          ? watched.select()
+          : laneOf(pod).picker().select(pod);
     }
     int node = rankOf(pod.pin().node());
     return node >= 0 && fits(pod, node) ? node : -1;
@@ -128,8 +165,13 @@ public final class Scheduler {
       return pod.pin().devices().stream().mapToInt(Integer::intValue).toArray();
     }
     NodeState state = states.get(node);
+    DeviceRule rule = profileOf(pod).device();
+    if (!state.isPlain(shape)) {
+      PodShape sized = state.sized(shape);
+      return state.devicesFor(shape, sized.isShare() ? rule.choose(sized, state) : -1);
+    }
     return shape.isShare()
-        ? new int[] {profile.device().choose(shape, state)}
+        ? new int[] {rule.choose(shape, state)}
         : state.lowestFreeDevices(shape.gpuCount());
   }
 

@@ -47,7 +47,8 @@ final class Scores {
   }
 
   /** The weighted sum of the plugins that need no other node. */
-  int direct(PodShape pod, NodeState node) {
+  int direct(PodShape asked, NodeState node) {
+    PodShape pod = node.sized(asked);
     if (direct.length == 1) {
       return narrow((long) directWeights[0] * direct[0].score(pod, node));
     }

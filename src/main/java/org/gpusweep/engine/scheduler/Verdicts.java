@@ -129,11 +129,13 @@ final class Verdicts {
 
   @SuppressWarnings("ReferenceEquality")
   private void addShortages(NodeState state, List<String> reasons) {
+    String ofCards = shape.accepts(state.type()) ? state.gpuShortage(shape) : null;
+    String gpus = ofCards == null || ofCards.isEmpty() ? lackingGpus : ofCards;
     for (Resource lacking : Resource.lacking(shape, state)) {
       reasons.add(
           lacking == Resource.PODS
               ? "Too many pods"
-              : lacking == Resource.GPU ? lackingGpus : "Insufficient " + lacking.name());
+              : lacking == Resource.GPU ? gpus : "Insufficient " + lacking.name());
     }
     if (!shape.accepts(state.type()) && !reasons.contains(lackingGpus)) {
       reasons.add(lackingGpus);
@@ -149,7 +151,9 @@ final class Verdicts {
     for (Node node : scheduler.nodes()) {
       String offered = node.type().gpuResource();
       if (node.type().gpuCount() > 0) {
-        if (offered.isEmpty() || !(name.isEmpty() || name.equals(offered))) {
+        if (offered.isEmpty()
+            || offered.contains("|")
+            || !(name.isEmpty() || name.equals(offered))) {
           return "gpu";
         }
         name = offered;

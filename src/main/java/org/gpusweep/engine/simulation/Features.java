@@ -3,8 +3,10 @@ package org.gpusweep.engine.simulation;
 import java.util.List;
 import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.features.agent.NodeAgent;
+import org.gpusweep.engine.features.controllers.Controllers;
 import org.gpusweep.engine.features.curves.Curves;
 import org.gpusweep.engine.features.failures.NodeFailures;
+import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.engine.features.jobs.JobFigures;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Phases;
@@ -32,6 +34,7 @@ public final class Features {
           Feature.ofKeys(Need.NOTHING, List.of(Filters.USERS)),
           new Curves(),
           new Totals(),
+          new IdleGpus(),
           new Placements(),
           new Phases(),
           Feature.ofKeys(Need.NOTHING, WhatIf.KEYS),
@@ -39,6 +42,7 @@ public final class Features {
           Feature.ofKeys(ScenarioKeys.CLOCK, TimedArrivals.keys()),
           new WaitFigures(),
           new RunnerPools(),
+          new Controllers(),
           new StartupStages(),
           new NodeAgent(),
           new Checkpoints(),

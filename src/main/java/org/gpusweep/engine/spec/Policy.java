@@ -11,12 +11,19 @@ import java.util.TreeMap;
  *
  * @param device {@code best}, {@code worst}, {@code random} or a plugin's name; empty takes the
  *     default of the heaviest plugin
+ * @param profiles other policies for the pods whose {@code schedulerName} names one
  */
-public record Policy(String name, List<Score> scores, String device) implements Serializable {
+public record Policy(String name, List<Score> scores, String device, Map<String, Policy> profiles)
+    implements Serializable {
   public static final int MAX_WEIGHT = 1_000_000;
 
   public Policy {
     scores = List.copyOf(scores);
+    profiles = Collections.unmodifiableMap(new TreeMap<>(profiles));
+  }
+
+  public Policy(String name, List<Score> scores, String device) {
+    this(name, scores, device, Map.of());
   }
 
   /** One plugin with its default options. */

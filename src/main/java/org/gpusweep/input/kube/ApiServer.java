@@ -19,6 +19,8 @@ import org.gpusweep.model.InputException;
 /** Asks an API server for pages of lists, and for nothing else. */
 final class ApiServer implements AutoCloseable {
   private static final int PAGE_SIZE = 500;
+  private static final String METADATA_ONLY =
+      "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
   private static final int MAX_THROTTLED = 20;
   private static final int MAX_FAILED = 3;
   private static final long FIRST_PAUSE_MS = 250;
@@ -59,15 +61,16 @@ final class ApiServer implements AutoCloseable {
    * One page, after waiting out throttling and passing faults.
    *
    * @param token the page before's {@code continue}, or empty for the first
+   * @param namesOnly whether to ask for the objects' metadata alone
    */
-  Answer page(Kind kind, String token) {
+  Answer page(ApiResource kind, String token, boolean namesOnly) {
     String query = token.isEmpty() ? "" : "&continue=" + URLEncoder.encode(token, UTF_8);
     String address = url + kind.path() + "?limit=" + PAGE_SIZE + query;
     try {
       for (int attempt = 1; ; attempt++) {
         long pauseMs = FIRST_PAUSE_MS << Math.min(attempt - 1, 5);
         try {
-          HttpResponse<byte[]> response = get(address);
+          HttpResponse<byte[]> response = get(address, namesOnly);
           int status = response.code();
           answered = true;
           if (attempt >= (status == 429 ? MAX_THROTTLED : status >= 500 ? MAX_FAILED : 0)) {
@@ -89,14 +92,14 @@ final class ApiServer implements AutoCloseable {
     }
   }
 
-  private HttpResponse<byte[]> get(String address)
+  private HttpResponse<byte[]> get(String address, boolean namesOnly)
       throws InterruptedException, ExecutionException, TimeoutException {
     long patienceMs = (answered ? PATIENCE : FIRST_PATIENCE).toMillis();
     HttpClient http = client.getHttpClient();
     HttpRequest request =
         http.newHttpRequestBuilder()
             .uri(address)
-            .header("Accept", "application/json")
+            .header("Accept", (namesOnly ? METADATA_ONLY + ", " : "") + "application/json")
             .timeout(patienceMs, TimeUnit.MILLISECONDS)
             .build();
     return http.sendAsync(request, byte[].class).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);

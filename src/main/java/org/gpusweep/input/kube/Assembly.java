@@ -3,36 +3,38 @@ package org.gpusweep.input.kube;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DaemonTemplate;
+import org.gpusweep.model.Gang;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Names;
 import org.gpusweep.model.Node;
-import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
-import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodTimes;
-import org.gpusweep.model.Selector;
+import org.gpusweep.model.UnmadePods;
 
 /** Turns an inventory into pods and objects, for some nodes and beside what a cluster holds. */
 final class Assembly {
   private final Inventory own;
   private final Inventory base;
   private final Warnings warnings = new Warnings();
-  private final Map<String, Node> nodes = new HashMap<>();
-  private final Map<String, Node> byHostname = new HashMap<>();
-  private final Map<String, int[]> usedMilli = new HashMap<>();
+  private final Set<String> nodes;
   private final List<Pod> pods = new ArrayList<>();
+  private final List<UnmadePods> unmade = new ArrayList<>();
   private final ClusterObjects objects;
-  private final int mostGpus;
+  private final Ownership ownership;
+  private final WorkloadObjects workloads;
+  private final Expansion expansion;
+  private final Seats seats;
 
   /**
    * Assembles an input.
@@ -43,35 +45,76 @@ final class Assembly {
   Assembly(Inventory own, Inventory base, List<Node> nodeList, boolean isCluster) {
     this.own = own;
     this.base = base;
-    own.warnings.toList().forEach(warnings::add);
-    for (Node node : nodeList) {
-      nodes.put(node.name(), node);
-      byHostname.put(node.labels().getOrDefault(NodeTraits.HOSTNAME, node.name()), node);
-    }
-    mostGpus = nodeList.stream().mapToInt(node -> node.type().gpuCount()).max().orElse(0);
+    nodes = nodeList.stream().map(Node::name).collect(Collectors.toSet());
+    seats = new Seats(nodeList, node -> own.find(from -> from.cardIds, node, base), warnings);
     own.nodes.stream()
-        .filter(node -> !nodes.containsKey(node.name()))
+        .filter(node -> !nodes.contains(node.name()))
         .forEach(
             node -> warnings.add("Node " + node.name(), "kind Node", "a workload adds no nodes"));
     List<PodEntry> running =
-        base.pods.stream().filter(pod -> nodes.containsKey(pod.pin().node())).toList();
+        base.pods.stream().filter(pod -> nodes.contains(pod.pin().node())).toList();
     List<PodEntry> entries = newPods(running);
     List<PodEntry> existing = new ArrayList<>(running);
     existing.addAll(entries);
-    Ownership ownership = new Ownership(own, base, existing);
+    ownership = new Ownership(own, base, existing);
+    workloads = new WorkloadObjects(own, base, ownership, existing);
+    own.warnings.toList().forEach(warnings::add);
     warnOfAppliedControllers();
-    Expansion expansion = new Expansion(own, ownership, existing, warnings);
+    expansion = new Expansion(own, base, ownership, workloads, existing, warnings);
+    List<PodEntry> deleted = entries.stream().filter(expansion::deletes).toList();
+    entries.removeIf(expansion::deletes);
     entries.addAll(expansion.pods());
     entries.sort(Comparator.comparingInt(PodEntry::position));
-
     Claims claims = new Claims(own, base, warnings);
+    Quotas quotas = new Quotas(own, base, warnings);
+    boolean onTrace = !isCluster && base.nodes.isEmpty();
     PodAdmission admission =
-        new PodAdmission(own, base, nodeList, !isCluster && base.nodes.isEmpty(), claims, warnings);
+        new PodAdmission(own, base, nodeList, onTrace, claims, quotas, warnings);
+    Gangs gangs =
+        new Gangs(
+            own,
+            base,
+            workloads,
+            expansion,
+            Stream.concat(running.stream(), entries.stream()).toList());
+    List<Pod> admitted = admit(entries, admission, gangs);
+    Map<Pod, String> stopped =
+        quotas.isEmpty() ? Map.of() : stopped(entries, admitted, deleted, nodeList, quotas);
+    for (int i = 0; i < entries.size(); i++) {
+      String limit = stopped.isEmpty() ? null : stopped.get(admitted.get(i));
+      if (limit == null) {
+        add(entries.get(i), admitted.get(i), isCluster);
+      } else {
+        unmade.add(new UnmadePods(admitted.get(i), 1, limit));
+        warnings.add(
+            entries.get(i).ref().toString(),
+            "a quota",
+            "the pod is not created for now, because of " + limit);
+      }
+    }
+    expansion
+        .later()
+        .forEach(
+            (pod, count) ->
+                unmade.add(
+                    new UnmadePods(admission.admit(pod, originOf(pod, Gang.NONE)), count, "")));
+    objects =
+        new ClusterObjects(
+            Collections.unmodifiableMap(own.namespaces),
+            claims.storage(expansion.claims()),
+            own.services,
+            daemonSets(admission),
+            own.budgets);
+  }
+
+  private List<Pod> admit(List<PodEntry> entries, PodAdmission admission, Gangs gangs) {
+    List<Pod> admitted = new ArrayList<>();
     long memoryBytes = 0;
     for (PodEntry entry : entries) {
-      Pod pod = admission.admit(entry, ownership.siblingsOf(entry), ownership.controllerOf(entry));
-      checkDevices(entry, pod.shape());
-      add(entry, pod, isCluster);
+      Gang gang =
+          gangs.of(entry, (field, cause) -> warnings.add(entry.source().toString(), field, cause));
+      Pod pod = seats.seat(entry, admission.admit(entry, originOf(entry, gang)));
+      admitted.add(pod);
       memoryBytes += pod.shape().memoryBytes();
       if (memoryBytes > Limits.MAX_TOTAL_MEMORY_BYTES) {
         throw new InputException(
@@ -80,13 +123,53 @@ final class Assembly {
                 + Limits.exceeded(Limits.MAX_TOTAL_MEMORY_BYTES, "bytes in all pods"));
       }
     }
-    objects =
-        new ClusterObjects(
-            Collections.unmodifiableMap(own.namespaces),
-            claims.storage(expansion.claims()),
-            own.services,
-            daemonSets(ownership, admission),
-            own.budgets);
+    return admitted;
+  }
+
+  private PodAdmission.Origin originOf(PodEntry pod, Gang gang) {
+    WorkloadObject top = workloads.topOf(pod);
+    return new PodAdmission.Origin(
+        ownership.siblingsOf(pod),
+        top == null ? ownership.controllerOf(pod) : Ownership.nameOf(top.ref()),
+        gang,
+        expansion.queueOf(pod),
+        expansion.boundsOf(pod));
+  }
+
+  /** New pods are created by age, and then in the order of the input. */
+  private Map<Pod, String> stopped(
+      List<PodEntry> entries,
+      List<Pod> admitted,
+      List<PodEntry> deleted,
+      List<Node> nodeList,
+      Quotas quotas) {
+    List<Pod> existing = new ArrayList<>();
+    List<Pod> fresh = new ArrayList<>();
+    Set<Ref> listed = new HashSet<>();
+    for (int i = 0; i < entries.size(); i++) {
+      PodEntry entry = entries.get(i);
+      listed.add(entry.ref());
+      (entry.template().admitted() || entry.isBound() ? existing : fresh).add(admitted.get(i));
+    }
+    // Pods that are no part of this input's answer hold quota too, but give it no warnings.
+    Warnings unsaid = new Warnings();
+    PodAdmission quiet =
+        new PodAdmission(own, base, nodeList, false, new Claims(own, base, unsaid), quotas, unsaid);
+    Function<PodEntry, Pod> admit = pod -> quiet.admit(pod, originOf(pod, Gang.NONE));
+    base.pods.stream()
+        .filter(pod -> !listed.contains(pod.ref()) && (pod.template().admitted() || pod.isBound()))
+        .forEach(pod -> existing.add(admit.apply(pod)));
+    fresh.sort(
+        Comparator.comparingLong(
+            pod ->
+                pod.times().creationMs() == PodTimes.UNKNOWN
+                    ? Long.MAX_VALUE
+                    : pod.times().creationMs()));
+    return quotas.stopped(existing, deleted.stream().map(admit).toList(), fresh);
+  }
+
+  List<UnmadePods> unmade() {
+    return unmade;
   }
 
   /** In the order of the input. Those with a {@link Pin#node} are bound to one of the nodes. */
@@ -123,8 +206,10 @@ final class Assembly {
   }
 
   private void warnOfAppliedControllers() {
-    for (Ref ref : own.controllers.keySet()) {
-      if (base.controllers.containsKey(ref)) {
+    for (Ref ref :
+        Stream.concat(own.controllers.keySet().stream(), own.workloads.keySet().stream())
+            .toList()) {
+      if (base.controllers.containsKey(ref) || base.workloads.containsKey(ref)) {
         warnings.add(
             ref.toString(),
             "its name",
@@ -134,7 +219,7 @@ final class Assembly {
   }
 
   private void add(PodEntry entry, Pod pod, boolean isCluster) {
-    if (!entry.isBound() || nodes.containsKey(entry.pin().node())) {
+    if (!entry.isBound() || nodes.contains(entry.pin().node())) {
       pods.add(pod);
       return;
     }
@@ -151,51 +236,14 @@ final class Assembly {
             + (moves ? "placed anew" : "left out"));
   }
 
-  private void checkDevices(PodEntry entry, PodShape shape) {
-    Place place = entry.devicesPlace();
-    if (place == null) {
-      return;
-    }
-    List<Integer> devices = entry.pin().devices();
-    if (devices.size() != shape.gpuCount()) {
-      throw place.fault(
-          "names " + devices.size() + " device(s), but the pod asks for " + shape.gpuCount());
-    }
-    Node node = (entry.isBound() ? nodes : byHostname).get(entry.target());
-    if (node == null) {
-      int highest = Collections.max(devices);
-      if (entry.target().isEmpty() && highest >= mostGpus) {
-        throw place.fault("no node has a device " + highest);
-      }
-      return;
-    }
-    int gpus = node.type().gpuCount();
-    for (int device : devices) {
-      if (device >= gpus) {
-        throw place.fault(
-            "node " + node.name() + " has " + gpus + " GPU(s), so it has no device " + device);
-      }
-      // A pod that leaves makes room for a later one.
-      if (entry.isBound() || entry.times().deletionMs() == PodTimes.UNKNOWN) {
-        int[] used = usedMilli.computeIfAbsent(node.name(), name -> new int[gpus]);
-        used[device] += shape.gpuMilli();
-        if (used[device] > PodShape.WHOLE_GPU) {
-          throw place.fault(
-              "the pods on device " + device + " of " + node.name() + " take more than 1000 milli");
-        }
-      }
-    }
-  }
-
-  private List<DaemonTemplate> daemonSets(Ownership ownership, PodAdmission admission) {
+  private List<DaemonTemplate> daemonSets(PodAdmission admission) {
     List<DaemonTemplate> daemons = new ArrayList<>();
     for (Controller set : own.controllers.values()) {
-      if (set.ref().kind() == Kind.DAEMON_SET && set.goal().replicas() > 0) {
-        Pod pod =
-            admission.admit(set.pod(), Selector.EVERYTHING, ownership.controllerOf(set.pod()));
+      if (set.ref().kind() == Kind.DAEMON_SET && set.replicas() > 0) {
+        Pod pod = admission.admit(set.pod(), originOf(set.pod(), Gang.NONE));
         Set<String> covered = new HashSet<>();
         for (PodEntry its : ownership.podsOf(set)) {
-          Node node = nodes.getOrDefault(its.target(), byHostname.get(its.target()));
+          Node node = seats.nodeOf(its);
           covered.add(node == null ? its.target() : node.name());
         }
         daemons.add(

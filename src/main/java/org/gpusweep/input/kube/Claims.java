@@ -1,6 +1,9 @@
 package org.gpusweep.input.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,20 +45,36 @@ final class Claims {
     further.forEach(claim -> claims.putIfAbsent(claim.key(), claim));
     for (Storage.Claim claim : claims.values()) {
       if (!base.claims.containsKey(claim.key())) {
-        warnOfMissingClass(claim, "PersistentVolumeClaim " + claim.key());
+        warnOfMissingClass(claim, warnings.about("PersistentVolumeClaim " + claim.key()));
       }
     }
     return Storage.of(
-        claims.values().stream().map(this::completed).toList(),
-        List.copyOf(own.volumes.values()),
-        List.copyOf(own.volumeClasses.values()));
+            claims.values().stream().map(this::completed).toList(),
+            List.copyOf(own.volumes.values()),
+            List.copyOf(own.volumeClasses.values()))
+        .withCapacities(capacities());
+  }
+
+  /** A class whose driver publishes capacity has none where no object says so. */
+  private Map<String, List<Storage.Capacity>> capacities() {
+    Map<String, List<Storage.Capacity>> byClass = new HashMap<>();
+    for (Inventory input : List.of(own, base)) {
+      for (Storage.VolumeClass type : input.volumeClasses.values()) {
+        if (Item.isSet(own.find(from -> from.publishesCapacity, type.provisioner(), base))) {
+          byClass.put(
+              type.name(),
+              requireNonNullElse(own.find(from -> from.capacities, type.name(), base), List.of()));
+        }
+      }
+    }
+    return byClass;
   }
 
   /**
    * A pod's volumes. A bound pod's claims must exist, so where the input lacks one or its volume,
    * the dump left it out, and that must not keep the pod off every node when it is placed again.
    */
-  List<PodVolume> volumesOf(PodEntry pod, String object) {
+  List<PodVolume> volumesOf(PodEntry pod, Warnings.Sink notes) {
     List<PodVolume> volumes = new ArrayList<>();
     for (PodVolume volume : pod.template().rules().base().volumes()) {
       Storage.Claim template = volume.template();
@@ -64,15 +83,14 @@ final class Claims {
               ? !isKnown(Storage.Claim.key(pod.template().namespace(), volume.name()))
               : own.volumeClasses.isEmpty() && base.volumeClasses.isEmpty();
       if (pod.isBound() && leftOut) {
-        warnings.add(
-            object,
+        notes.warn(
             "a volume's claim",
             Text.quote(volume.name())
                 + " or its volume is not in the input, so it does not restrict the pod");
       } else if (template == null) {
         volumes.add(volume);
       } else {
-        warnOfMissingClass(template, object);
+        warnOfMissingClass(template, notes);
         volumes.add(new PodVolume(volume.name(), completed(template)));
       }
     }
@@ -80,11 +98,10 @@ final class Claims {
   }
 
   /** Volumes that were made by hand may name a class for which no object exists. */
-  private void warnOfMissingClass(Storage.Claim claim, String object) {
+  private void warnOfMissingClass(Storage.Claim claim, Warnings.Sink notes) {
     String name = completed(claim).storageClass();
     if (claim.volume().isEmpty() && !name.isEmpty() && !knownClasses.contains(name)) {
-      warnings.add(
-          object,
+      notes.warn(
           "storageClassName",
           Text.quote(name) + " is not in the input, so a pod that needs the claim fits nowhere");
     }

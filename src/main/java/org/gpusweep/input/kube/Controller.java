@@ -6,11 +6,12 @@ import org.gpusweep.model.Storage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object that makes pods.
+ * One of Kubernetes' own objects that make pods.
  *
  * @param pod what each of its pods starts from
  * @param selector by which the scheduler spreads its pods; everything for a kind that has none
- * @param place where its number of pods stands
+ * @param replicas its replicas or parallelism; 0 if it is being deleted
+ * @param place where that number stands
  */
 record Controller(
     Ref ref,
@@ -18,24 +19,13 @@ record Controller(
     @Nullable Owner owner,
     PodEntry pod,
     Selector selector,
-    Goal goal,
+    int replicas,
+    Details details,
     Place place) {
 
-  /**
-   * How many pods it wants.
-   *
-   * @param replicas its replicas or parallelism; 0 if it is suspended, finished or being deleted
-   * @param paused whether it is a Deployment that starts no rollout
-   * @param completions a Job's, if it has them
-   * @param succeeded what a Job's status says
-   * @param members a StatefulSet's
-   */
-  record Goal(
-      int replicas, boolean paused, @Nullable Integer completions, int succeeded, Members members) {
-
-    static Goal of(int replicas) {
-      return new Goal(replicas, false, null, 0, Members.NONE);
-    }
+  /** What else its kind says of the pods that it wants. */
+  interface Details {
+    Details NONE = new Details() {};
   }
 
   /**
@@ -43,7 +33,6 @@ record Controller(
    *
    * @param oneByOne whether each pod waits for the one before it
    */
-  record Members(int firstOrdinal, List<Storage.Claim> claims, boolean oneByOne) {
-    static final Members NONE = new Members(0, List.of(), false);
-  }
+  record Members(int firstOrdinal, List<Storage.Claim> claims, boolean oneByOne)
+      implements Details {}
 }

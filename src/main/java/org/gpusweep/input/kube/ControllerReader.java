@@ -14,27 +14,25 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSetSpec;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSetStatus;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetOrdinals;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetSpec;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJobSpec;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJobStatus;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobSpec;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatus;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import java.util.ArrayList;
 import java.util.List;
-import org.gpusweep.model.Pin;
-import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Storage;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the kinds that make pods. */
 final class ControllerReader {
-  private static final List<String> JOB_ENDS =
-      List.of("Complete", "Failed", "SuccessCriteriaMet", "FailureTarget");
 
   private final Item item;
   private final Inventory into;
@@ -63,23 +61,26 @@ final class ControllerReader {
   private Controller deployment(Deployment object) {
     DeploymentSpec spec = item.required(object, "spec", object.getSpec());
     int replicas = count(spec, "replicas", spec.getReplicas());
-    var goal =
-        new Controller.Goal(
-            replicas, Item.isSet(spec.getPaused()), null, 0, Controller.Members.NONE);
-    return controller(spec, spec.getTemplate(), selector(spec.getSelector()), goal);
+    Rollout rollout = Rollout.read(spec, replicas, item);
+    return controller(spec, spec.getTemplate(), selector(spec.getSelector()), replicas, rollout);
   }
 
   private Controller replicaSet(ReplicaSet object) {
     ReplicaSetSpec spec = item.required(object, "spec", object.getSpec());
-    var goal = Controller.Goal.of(count(spec, "replicas", spec.getReplicas()));
-    return controller(spec, spec.getTemplate(), selector(spec.getSelector()), goal);
+    ReplicaSetStatus status = requireNonNullElse(object.getStatus(), new ReplicaSetStatus());
+    var revision =
+        new Rollout.Revision(
+            item.whole(item.annotations(), Rollout.REVISION, Integer.MAX_VALUE, 0),
+            requireNonNullElse(status.getAvailableReplicas(), 0));
+    int replicas = count(spec, "replicas", spec.getReplicas());
+    return controller(spec, spec.getTemplate(), selector(spec.getSelector()), replicas, revision);
   }
 
   private Controller replication(ReplicationController object) {
     ReplicationControllerSpec spec = item.required(object, "spec", object.getSpec());
-    var goal = Controller.Goal.of(count(spec, "replicas", spec.getReplicas()));
+    int replicas = count(spec, "replicas", spec.getReplicas());
     Selector selector = spec.getSelector().isEmpty() ? null : Selector.of(spec.getSelector());
-    return controller(spec, spec.getTemplate(), selector, goal);
+    return controller(spec, spec.getTemplate(), selector, replicas, Controller.Details.NONE);
   }
 
   private Controller statefulSet(StatefulSet object) {
@@ -107,50 +108,52 @@ final class ControllerReader {
             claims,
             !item.choice(spec, "podManagementPolicy", policy, "OrderedReady", "Parallel"));
     int replicas = count(spec, "replicas", spec.getReplicas());
-    var goal = new Controller.Goal(replicas, false, null, 0, members);
-    return controller(spec, spec.getTemplate(), selector(spec.getSelector()), goal);
+    return controller(spec, spec.getTemplate(), selector(spec.getSelector()), replicas, members);
   }
 
   private Controller daemonSet(DaemonSet object) {
     DaemonSetSpec spec = item.required(object, "spec", object.getSpec());
-    var goal = Controller.Goal.of(count(spec, "replicas", 1));
-    return controller(spec, spec.getTemplate(), Selector.EVERYTHING, goal);
+    int replicas = count(spec, "replicas", 1);
+    return controller(
+        spec, spec.getTemplate(), Selector.EVERYTHING, replicas, Controller.Details.NONE);
   }
 
   private Controller job(Job object) {
     JobStatus status = requireNonNullElse(object.getStatus(), new JobStatus());
-    boolean ended =
-        status.getConditions().stream()
-            .anyMatch(
-                c ->
-                    JOB_ENDS.contains(Item.text(c.getType()))
-                        && "true".equalsIgnoreCase(c.getStatus()));
+    JobSpec spec = item.required(object, "spec", object.getSpec());
+    JobState state = JobState.read(spec, status, item.metadata(), false, item);
     Owner owner = Owner.of(item);
-    if (!ended && owner != null) {
+    if (!state.idle() && owner != null) {
       into.runningJobs.add(owner);
     }
-    JobSpec spec = item.required(object, "spec", object.getSpec());
-    return job(spec, ended, requireNonNullElse(status.getSucceeded(), 0));
+    return job(spec, state);
   }
 
+  /** In a cluster, a Job that is due exists already. A manifest stands for one run. */
   private Controller cronJob(CronJob object) {
     CronJobSpec spec = item.required(object, "spec", object.getSpec());
-    JobTemplateSpec job = item.required(spec, "jobTemplate", spec.getJobTemplate());
-    boolean active = object.getStatus() != null && !object.getStatus().getActive().isEmpty();
-    return job(
-        item.required(job, "spec", job.getSpec()), active || Item.isSet(spec.getSuspend()), 0);
+    JobTemplateSpec template = item.required(spec, "jobTemplate", spec.getJobTemplate());
+    JobSpec job = item.required(template, "spec", template.getSpec());
+    CronJobStatus status = requireNonNullElse(object.getStatus(), new CronJobStatus());
+    boolean live =
+        item.isLive() || status.getLastScheduleTime() != null || !status.getActive().isEmpty();
+    boolean suspended = Item.isSet(spec.getSuspend());
+    Controller cron =
+        job(
+            job,
+            JobState.read(job, new JobStatus(), template.getMetadata(), live || suspended, item));
+    if (live
+        && !suspended
+        && !ResourceNames.gpusIn(cron.pod().template().requests().total()).isEmpty()) {
+      item.warn(
+          "spec.schedule", "the Jobs that it has yet to start ask for GPUs, and are not counted");
+    }
+    return cron;
   }
 
-  private Controller job(JobSpec spec, boolean idle, int succeeded) {
-    Integer completions = spec.getCompletions();
-    if (completions != null) {
-      item.within(spec, "completions", completions, 0, Integer.MAX_VALUE);
-    }
+  private Controller job(JobSpec spec, JobState state) {
     int parallelism = count(spec, "parallelism", spec.getParallelism());
-    int replicas = idle || Item.isSet(spec.getSuspend()) ? 0 : parallelism;
-    var goal =
-        new Controller.Goal(replicas, false, completions, succeeded, Controller.Members.NONE);
-    return controller(spec, spec.getTemplate(), Selector.EVERYTHING, goal);
+    return controller(spec, spec.getTemplate(), Selector.EVERYTHING, parallelism, state);
   }
 
   private int count(Object spec, String field, @Nullable Integer given) {
@@ -167,38 +170,24 @@ final class ControllerReader {
       Object spec,
       @Nullable PodTemplateSpec given,
       @Nullable Selector selector,
-      Controller.Goal goal) {
-    PodTemplateSpec pod = item.required(spec, "template", given);
-    var podSpec = item.required(pod, "spec", pod.getSpec());
-    ObjectMeta metadata = requireNonNullElse(pod.getMetadata(), new ObjectMeta());
-    PodSpec.Role role =
-        item.kind() == Kind.DAEMON_SET ? PodSpec.Role.DAEMON : PodSpec.Role.ORDINARY;
-    PodTemplate template = PodTemplate.read(metadata, podSpec, null, role, item, into.interner);
+      int replicas,
+      Controller.Details details) {
+    Ref ref = item.distinctRef(into.objects);
+    PodEntry pod =
+        PodEntry.ofTemplate(
+            item.required(spec, "template", given), ref, into.objects, item, into.interner);
+    PodTemplate template = pod.template();
     if (selector != null && !selector.matches(template.labels())) {
       item.warn("spec.selector", "does not match the template's labels; Kubernetes refuses that");
     }
-    Ref ref = item.ref();
-    if (item.hasGeneratedName()) {
-      ref = new Ref(ref.kind(), ref.namespace(), ref.name() + into.objects);
-    }
-    List<Integer> devices = GpuRequest.devices(metadata.getAnnotations(), item);
     return new Controller(
         ref,
         item.uid(),
         Owner.of(item),
-        new PodEntry(
-            into.objects,
-            ref.name(),
-            template,
-            new Owner(ref, item.uid()),
-            new Pin(Item.text(podSpec.getNodeName()), devices, false),
-            PodReader.times(metadata, item.kind() == Kind.JOB ? item.metadata() : metadata, item),
-            false,
-            devices.isEmpty()
-                ? null
-                : Place.of(item.at(metadata.getAnnotations(), GpuRequest.INDEX))),
+        pod,
         into.interner.of(selector == null ? Selector.of(template.labels()) : selector),
-        goal,
+        replicas,
+        details,
         Place.of(item.at(spec, spec instanceof JobSpec ? "parallelism" : "replicas")));
   }
 }

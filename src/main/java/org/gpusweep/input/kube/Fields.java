@@ -6,17 +6,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.gpusweep.input.text.Tree;
 
 /**
- * The allow-list: the fields of fabric8's model that bear on scheduling. Nothing else is bound, and
- * so nothing else reaches a snapshot. People share snapshots: add no field that holds free text.
+ * What becomes of each field of an object. It is kept, or it is harmless, or it gets a warning.
+ * Only kept fields are bound, and so only they reach a snapshot. People share snapshots: keep no
+ * field that holds free text.
  */
 final class Fields {
   /** By the name of the class. A {@code *} keeps every field, and a class not listed keeps none. */
   private static final Map<String, Set<String>> KEPT =
-      parse(
+      table(
           """
           ObjectMeta name generateName namespace uid labels annotations ownerReferences
           ObjectMeta creationTimestamp deletionTimestamp
@@ -33,6 +33,7 @@ final class Fields {
           ContainerImage names sizeBytes
           Pod metadata spec status
           PodTemplateSpec metadata spec
+          PodSpec activeDeadlineSeconds
           PodSpec affinity containers hostNetwork initContainers nodeName nodeSelector overhead
           PodSpec priority priorityClassName resourceClaims resources runtimeClassName schedulerName
           PodSpec schedulingGates securityContext tolerations topologySpreadConstraints volumes
@@ -63,8 +64,11 @@ final class Fields {
           PodCondition type status reason
           ContainerStatus name resources allocatedResources
           Deployment metadata spec
-          DeploymentSpec replicas selector template paused
-          ReplicaSet metadata spec
+          DeploymentSpec replicas selector template paused strategy
+          DeploymentStrategy *
+          RollingUpdateDeployment *
+          ReplicaSet metadata spec status
+          ReplicaSetStatus availableReplicas
           ReplicaSetSpec replicas selector template
           ReplicationController metadata spec
           ReplicationControllerSpec replicas selector template
@@ -75,13 +79,15 @@ final class Fields {
           DaemonSet metadata spec
           DaemonSetSpec selector template
           Job metadata spec status
-          JobSpec parallelism completions suspend template
-          JobStatus succeeded conditions
+          JobSpec parallelism completions suspend template completionMode managedBy backoffLimit
+          JobSpec podReplacementPolicy podFailurePolicy activeDeadlineSeconds maxFailedIndexes
+          PodFailurePolicy
+          JobStatus succeeded failed conditions completedIndexes failedIndexes startTime
           JobCondition type status
           CronJob metadata spec status
           CronJobSpec suspend jobTemplate
-          CronJobStatus active
-          JobTemplateSpec spec
+          CronJobStatus active lastScheduleTime
+          JobTemplateSpec metadata spec
           PodDisruptionBudget metadata spec status
           PodDisruptionBudgetSpec minAvailable maxUnavailable selector
           PodDisruptionBudgetStatus disruptionsAllowed observedGeneration
@@ -103,6 +109,9 @@ final class Fields {
           CSINodeSpec drivers
           CSINodeDriver name allocatable
           VolumeNodeResources count
+          CSIDriver metadata spec
+          CSIDriverSpec storageCapacity
+          CSIStorageCapacity metadata capacity maximumVolumeSize nodeTopology storageClassName
           PriorityClass metadata value globalDefault
           RuntimeClass metadata overhead scheduling
           Overhead podFixed
@@ -110,23 +119,99 @@ final class Fields {
           LimitRange metadata spec
           LimitRangeSpec limits
           LimitRangeItem *
-          ResourceQuota metadata
-          PodGroup metadata spec
-          Spec minMember
+          ResourceQuota metadata spec status
+          ResourceQuotaSpec *
+          ResourceQuotaStatus used
+          ScopeSelector *
+          ScopedResourceSelectorRequirement *
           """);
 
-  private static final Set<String> ANNOTATIONS =
-      Stream.of(
-              List.of(GpuRequest.COUNT, GpuRequest.MILLI, GpuRequest.MODEL, GpuRequest.INDEX),
-              List.of(GpuRequest.FRACTION, GpuRequest.FRACTION_DEVICES),
-              GpuRequest.BY_MEMORY,
-              List.of(PodReader.CREATED, PodReader.DELETED, PodReader.UNSCHEDULED),
-              List.of(PodReader.MIRROR, PodReader.SOURCE),
-              PodTemplate.GANG_ANNOTATIONS,
-              List.of(StorageReader.CLASS_ANNOTATION, StorageReader.SELECTED_NODE),
-              StorageReader.DEFAULT_MARKS)
-          .flatMap(List::stream)
-          .collect(Collectors.toUnmodifiableSet());
+  /**
+   * Fields that change neither which pods exist nor where they go. A {@code *} stands for all that
+   * the class has beside those kept, and {@code field=value} for one value.
+   */
+  private static final Map<String, Set<String>> HARMLESS =
+      table(
+          """
+          ObjectMeta *
+          OwnerReference *
+          ObjectReference *
+          Namespace spec
+          NodeSpec configSource externalID podCIDR podCIDRs providerID
+          Taint timeAdded
+          NodeStatus *
+          PodSpec automountServiceAccountToken dnsConfig dnsPolicy enableServiceLinks
+          PodSpec ephemeralContainers hostAliases hostIPC hostPID hostUsers hostname
+          PodSpec imagePullSecrets os preemptionPolicy readinessGates restartPolicy serviceAccount
+          PodSpec serviceAccountName setHostnameAsFQDN shareProcessNamespace subdomain
+          PodSpec terminationGracePeriodSeconds
+          Container args command env envFrom lifecycle livenessProbe readinessProbe resizePolicy
+          Container securityContext startupProbe stdin stdinOnce terminationMessagePath
+          Container terminationMessagePolicy tty volumeDevices volumeMounts workingDir
+          ContainerPort name
+          ResourceRequirements claims
+          PodResourceClaim *
+          PodSecurityContext *
+          Toleration tolerationSeconds
+          Volume azureFile cephfs configMap csi downwardAPI emptyDir gitRepo glusterfs hostPath
+          Volume image nfs projected secret
+          PersistentVolumeClaimVolumeSource readOnly
+          DeploymentSpec minReadySeconds progressDeadlineSeconds revisionHistoryLimit
+          ReplicaSetSpec minReadySeconds
+          ReplicationControllerSpec minReadySeconds
+          StatefulSetSpec minReadySeconds persistentVolumeClaimRetentionPolicy revisionHistoryLimit
+          StatefulSetSpec serviceName updateStrategy
+          DaemonSetSpec minReadySeconds revisionHistoryLimit updateStrategy
+          JobSpec backoffLimitPerIndex manualSelector selector ttlSecondsAfterFinished
+          PodFailurePolicy rules
+          CronJobSpec *
+          PodDisruptionBudgetSpec unhealthyPodEvictionPolicy
+          ServiceSpec *
+          StorageClass allowVolumeExpansion mountOptions parameters reclaimPolicy
+          PersistentVolumeClaimSpec dataSource dataSourceRef volumeMode=Filesystem
+          VolumeResourceRequirements limits
+          PersistentVolumeSpec azureFile cephfs glusterfs hostPath local nfs mountOptions
+          PersistentVolumeSpec persistentVolumeReclaimPolicy volumeMode=Filesystem
+          CSIPersistentVolumeSource *
+          CSINodeDriver nodeID topologyKeys
+          CSIDriverSpec *
+          PriorityClass description preemptionPolicy
+          RuntimeClass handler
+          PodGroupSpec minResources queue scheduleTimeoutSeconds
+          PyTorchSpec nprocPerNode
+          ElasticPolicy maxReplicas maxRestarts nProcPerNode rdzvBackend rdzvConf rdzvHost rdzvId
+          ElasticPolicy rdzvPort standalone
+          MpiSpec cleanPodPolicy launcherCreationPolicy mainContainer mpiImplementation
+          MpiSpec runLauncherAsWorker slotsPerWorker sshAuthMountPath
+          ReplicaSpec restartPolicy
+          RunPolicy backoffLimit cleanPodPolicy ttlSecondsAfterFinished
+          RunPolicy managedBy=kubeflow.org/training-operator managedBy=kubeflow.org/mpi-operator
+          SchedulingPolicy minResources queue scheduleTimeoutSeconds
+          JobSetSpec coordinator failurePolicy network startupPolicy successPolicy
+          JobSetSpec ttlSecondsAfterFinished managedBy=jobset.sigs.k8s.io/jobset-controller
+          JobSetTemplate metadata
+          ReplicatedJob groupName
+          TrainSpec annotations labels managedBy=trainer.kubeflow.org/trainjob-controller
+          RuntimeRef apiGroup
+          Trainer args command env numProcPerNode
+          RuntimeSpec podGroupPolicy
+          MlPolicy torch
+          RayClusterSpec autoscalerOptions gcsFaultToleranceOptions headServiceAnnotations
+          RayClusterSpec rayVersion
+          HeadGroup enableIngress headService rayStartParams serviceType
+          WorkerGroup idleTimeoutSeconds rayStartParams scaleStrategy
+          RayJobSpec backoffLimit entrypoint entrypointNumCpus entrypointNumGpus
+          RayJobSpec entrypointResources jobId metadata runtimeEnvYAML shutdownAfterJobFinishes
+          RayJobSpec submitterConfig ttlSecondsAfterFinished
+          LeaderWorkerSpec networkConfig rolloutStrategy startupPolicy
+          GroupTemplate restartPolicy
+          VolcanoSpec maxRetry minSuccess plugins policies queue runningEstimate
+          VolcanoSpec schedulerName=volcano ttlSecondsAfterFinished
+          VolcanoTask maxRetry policies
+          """);
+
+  /** What an object says of itself, and what only a cluster writes. */
+  private static final List<String> OF_ANY_OBJECT = List.of("apiVersion", "kind", "status");
 
   private Fields() {}
 
@@ -135,20 +220,32 @@ final class Fields {
     return kept.contains(field) || kept.contains("*");
   }
 
-  static boolean keepsAnnotation(String key) {
-    return ANNOTATIONS.contains(key);
+  /** Whether a field that is not kept may be left out without a word. An empty one says nothing. */
+  static boolean isHarmless(Class<?> type, String field, Tree value, boolean known) {
+    Set<String> harmless = HARMLESS.getOrDefault(type.getSimpleName(), Set.of());
+    if (harmless.contains(field) || OF_ANY_OBJECT.contains(field)) {
+      return true;
+    }
+    if (known ? harmless.contains("*") : !type.isRecord()) {
+      return known;
+    }
+    if (value.isScalar()) {
+      return List.of("", "false").contains(value.text())
+          || harmless.contains(field + "=" + value.text());
+    }
+    return value.isList() ? value.items().isEmpty() : value.entries().isEmpty();
   }
 
   /** Whether a field that the model lacks may be a slip: not in what only a cluster writes. */
   static boolean isWrittenByPeople(Class<?> type) {
     String name = type.getSimpleName();
-    return KEPT.containsKey(name)
+    return (KEPT.containsKey(name) || type.isRecord())
         && (type == NodeStatus.class || !name.endsWith("Status"))
-        && !name.endsWith("Condition")
-        && type.getPackage() != PodGroup.class.getPackage();
+        && !name.endsWith("Condition");
   }
 
-  private static Map<String, Set<String>> parse(String table) {
+  /** The words of each line, under its first word. */
+  static Map<String, Set<String>> table(String table) {
     Map<String, Set<String>> kept = new HashMap<>();
     table
         .lines()

@@ -46,6 +46,7 @@ final class Helm {
             "template",
             "--namespace=default",
             "--kube-version=1.34.0",
+            "--api-versions=" + String.join(",", OtherKinds.builtIn()),
             "--no-hooks",
             "--",
             releaseName(release),

@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.gpusweep.input.kube.kinds.TrainingRuntime;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DisruptionBudget;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Storage;
 import org.gpusweep.model.Toleration;
@@ -29,15 +31,27 @@ final class Inventory {
   final List<Node> nodes = new ArrayList<>();
   final Map<String, Map<String, Integer>> attachLimits = new HashMap<>();
 
+  /** The ids of the cards of each node that lists them. */
+  final Map<String, List<String>> cardIds = new HashMap<>();
+
+  /** When the youngest pod was made, which is the earliest that a dump can have been taken. */
+  long latestMs = PodTimes.UNKNOWN;
+
   final List<PodEntry> pods = new ArrayList<>();
 
   /** Those with a {@code generateName} and no name. */
   final List<PodEntry> unnamedPods = new ArrayList<>();
 
-  /** How many pods of each controller have succeeded. */
-  final Map<Owner, Integer> succeeded = new HashMap<>();
+  final List<Succeeded> succeeded = new ArrayList<>();
 
   final Map<Ref, Controller> controllers = new LinkedHashMap<>();
+
+  final Map<Ref, WorkloadObject> workloads = new LinkedHashMap<>();
+
+  /** Each TrainJob under its position, as it can be read only with its runtime. */
+  final Map<Integer, Item> trainJobs = new TreeMap<>();
+
+  final Map<Ref, TrainingRuntime> trainingRuntimes = new HashMap<>();
 
   /** The owners of the Jobs that have not ended. */
   final Set<Owner> runningJobs = new HashSet<>();
@@ -55,6 +69,12 @@ final class Inventory {
   /** The creation time of each storage class that is marked as the default. */
   final Map<String, Long> defaultVolumeClasses = new TreeMap<>();
 
+  /** Whether each CSI driver publishes the capacity that it has left. */
+  final Map<String, Boolean> publishesCapacity = new HashMap<>();
+
+  /** By storage class. */
+  final Map<String, List<Storage.Capacity>> capacities = new HashMap<>();
+
   final Map<String, Integer> priorities = new HashMap<>();
   final Set<String> defaultPriorities = new HashSet<>();
   final Map<String, RuntimeRules> runtimes = new HashMap<>();
@@ -62,11 +82,18 @@ final class Inventory {
   /** By namespace, then by name. */
   final Map<String, Map<String, ContainerLimits>> limitRanges = new HashMap<>();
 
-  /** One ResourceQuota of each namespace that has any. */
-  final Map<String, Ref> quotas = new HashMap<>();
+  final Map<Ref, Quota> quotas = new HashMap<>();
 
   /** Each PodGroup's {@code minMember}, by {@code namespace/name}. */
   final Map<String, Integer> gangSizes = new HashMap<>();
+
+  /**
+   * A pod that has done its work.
+   *
+   * @param gang the name of the one that it names, or empty
+   */
+  record Succeeded(
+      String namespace, @Nullable Owner owner, Map<String, String> labels, String gang) {}
 
   /** What a RuntimeClass adds to its pods. */
   record RuntimeRules(

@@ -3,14 +3,20 @@ package org.gpusweep.input.kube;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.gpusweep.input.kube.kinds.CustomObject;
 import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.input.text.Times;
 import org.gpusweep.input.text.Tree;
+import org.gpusweep.model.DisruptionBudget;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Suggestions;
@@ -18,12 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The object that is being read, in fabric8's model. It knows the line of each of its parts. */
 final class Item {
+  private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9})(%?)");
+
   private final Kind kind;
   private final Tree tree;
   private final Warnings warnings;
   private final IdentityHashMap<Object, Tree> places = new IdentityHashMap<>();
   private final Ref ref;
   private Object object = "";
+  private String oddity = "";
 
   Item(Kind kind, Tree tree, Warnings warnings) {
     this.kind = kind;
@@ -78,13 +87,20 @@ final class Item {
     return text(metadata().getName()).isEmpty();
   }
 
+  /** Its {@link #ref}, made distinct by its position if the API server would make up its name. */
+  Ref distinctRef(int position) {
+    return hasGeneratedName() ? new Ref(kind, ref.namespace(), ref.name() + position) : ref;
+  }
+
   String namespace() {
     return ref.namespace();
   }
 
   ObjectMeta metadata() {
     return requireNonNull(
-        object instanceof PodGroup group ? group.metadata : ((HasMetadata) object).getMetadata());
+        object instanceof CustomObject custom
+            ? custom.metadata()
+            : ((HasMetadata) object).getMetadata());
   }
 
   Map<String, String> annotations() {
@@ -98,6 +114,53 @@ final class Item {
 
   void warn(String field, String cause) {
     warnings.add(ref.toString(), field, cause);
+  }
+
+  /** Whether it comes from a cluster, and not from a manifest that its author can mend. */
+  boolean isLive() {
+    return tree.get("metadata").has("uid")
+        || tree.get("metadata").has("creationTimestamp")
+        || (kind == Kind.POD && tree.get("status").has("phase"));
+  }
+
+  /**
+   * Turns a fault of a live object into a warning, as one odd object must not refuse a whole dump.
+   * Any other object's fault is thrown again.
+   *
+   * @return the fault without its file and line
+   */
+  String excuse(InputException fault, String outcome) {
+    if (!isLive()) {
+      throw fault;
+    }
+    String place = "^" + Pattern.quote(tree.file()) + ":\\d+: (items\\[\\d+]\\.)?";
+    String cause = Item.text(fault.getMessage()).replaceFirst(place, "");
+    warn(outcome, cause);
+    return cause;
+  }
+
+  /** Reads a part of a pod. If it is odd and the object is live, the other value stands in. */
+  <T> T orExcused(Supplier<T> part, T otherwise) {
+    try {
+      return part.get();
+    } catch (InputException e) {
+      String cause = excuse(e, "an odd pod, which stays unplaced unless it is bound");
+      oddity = oddity.isEmpty() ? cause : oddity;
+      return otherwise;
+    }
+  }
+
+  /** The first fault that {@link #orExcused} met, or empty. */
+  String oddity() {
+    return oddity;
+  }
+
+  /** A field of seconds in milliseconds; 0 if it is absent. */
+  long deadlineMs(Object part, String field, @Nullable Long seconds) {
+    if (seconds != null && seconds < 0) {
+      throw fault(part, field, "must be at least 0, but is " + seconds);
+    }
+    return seconds == null ? 0 : Math.max(1, 1000 * Math.min(seconds, Limits.MAX_TIME_MS / 1000));
   }
 
   /** Where a field of a bean, or a key of a map, stands or would stand. */
@@ -152,6 +215,18 @@ final class Item {
       throw fault(map, key, "must be from 0 to " + max + ", but is " + number);
     }
     return (int) number;
+  }
+
+  /** A number of pods or a percentage of them; null if the field is absent. */
+  DisruptionBudget.@Nullable Amount amount(Object part, String field, @Nullable IntOrString given) {
+    if (given == null) {
+      return null;
+    }
+    Matcher parts = AMOUNT.matcher(String.valueOf(given.getValue()));
+    if (!parts.matches()) {
+      throw fault(part, field, "must be a number of pods or a percentage, such as 2 or 50%");
+    }
+    return new DisruptionBudget.Amount(Integer.parseInt(parts.group(1)), !parts.group(2).isEmpty());
   }
 
   /** Milliseconds since 1970, or {@link PodTimes#UNKNOWN} if the field is empty. */

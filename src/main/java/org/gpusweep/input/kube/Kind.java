@@ -16,9 +16,23 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.node.v1.RuntimeClass;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClass;
+import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.CSINode;
+import io.fabric8.kubernetes.api.model.storage.CSIStorageCapacity;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Map;
+import org.gpusweep.input.kube.kinds.CustomObject;
+import org.gpusweep.input.kube.kinds.JobSet;
+import org.gpusweep.input.kube.kinds.LeaderWorkerSet;
+import org.gpusweep.input.kube.kinds.MpiJob;
+import org.gpusweep.input.kube.kinds.PodGroup;
+import org.gpusweep.input.kube.kinds.PyTorchJob;
+import org.gpusweep.input.kube.kinds.RayCluster;
+import org.gpusweep.input.kube.kinds.RayJob;
+import org.gpusweep.input.kube.kinds.TrainJob;
+import org.gpusweep.input.kube.kinds.TrainingRuntime;
+import org.gpusweep.input.kube.kinds.VolcanoJob;
+import org.gpusweep.input.kube.kinds.WorkloadKind;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds that are read, in the order in which a cluster is asked for them. */
@@ -40,13 +54,35 @@ enum Kind {
   CLAIM("PersistentVolumeClaim", "v1", "persistentvolumeclaims", PersistentVolumeClaim.class),
   VOLUME("PersistentVolume", "v1", "persistentvolumes", PersistentVolume.class),
   CSI_NODE("CSINode", "storage.k8s.io/v1", "csinodes", CSINode.class),
+  CSI_DRIVER("CSIDriver", "storage.k8s.io/v1", "csidrivers", CSIDriver.class),
+  CSI_CAPACITY(
+      "CSIStorageCapacity", "storage.k8s.io/v1", "csistoragecapacities", CSIStorageCapacity.class),
   PRIORITY_CLASS("PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", PriorityClass.class),
   RUNTIME_CLASS("RuntimeClass", "node.k8s.io/v1", "runtimeclasses", RuntimeClass.class),
   LIMIT_RANGE("LimitRange", "v1", "limitranges", LimitRange.class),
   QUOTA("ResourceQuota", "v1", "resourcequotas", ResourceQuota.class),
   POD_GROUP("PodGroup", "scheduling.x-k8s.io/v1alpha1", "podgroups", PodGroup.class),
   VOLCANO_GROUP("PodGroup", "scheduling.volcano.sh/v1beta1", "podgroups", PodGroup.class),
-  KAI_GROUP("PodGroup", "scheduling.run.ai/v2alpha2", "podgroups", PodGroup.class);
+  KAI_GROUP("PodGroup", "scheduling.run.ai/v2alpha2", "podgroups", PodGroup.class),
+  PYTORCH_JOB("PyTorchJob", "kubeflow.org/v1", "pytorchjobs", PyTorchJob.class),
+  MPI_JOB("MPIJob", "kubeflow.org/v2beta1", "mpijobs", MpiJob.class),
+  TRAIN_JOB("TrainJob", "trainer.kubeflow.org/v1alpha1", "trainjobs", TrainJob.class),
+  TRAINING_RUNTIME(
+      "TrainingRuntime",
+      "trainer.kubeflow.org/v1alpha1",
+      "trainingruntimes",
+      TrainingRuntime.class),
+  CLUSTER_RUNTIME(
+      "ClusterTrainingRuntime",
+      "trainer.kubeflow.org/v1alpha1",
+      "clustertrainingruntimes",
+      TrainingRuntime.class),
+  JOB_SET("JobSet", "jobset.x-k8s.io/v1alpha2", "jobsets", JobSet.class),
+  RAY_CLUSTER("RayCluster", "ray.io/v1", "rayclusters", RayCluster.class),
+  RAY_JOB("RayJob", "ray.io/v1", "rayjobs", RayJob.class),
+  LEADER_WORKER_SET(
+      "LeaderWorkerSet", "leaderworkerset.x-k8s.io/v1", "leaderworkersets", LeaderWorkerSet.class),
+  VOLCANO_JOB("Job", "batch.volcano.sh/v1alpha1", "jobs", VolcanoJob.class);
 
   /** The groups that held some of these kinds before, and their present ones. */
   private static final Map<String, String> FORMER_GROUPS =
@@ -66,7 +102,7 @@ enum Kind {
 
   /**
    * The kind in any version of its group; null for another group's kind of the same name, such as
-   * Volcano's Job. Without an {@code apiVersion}, the name decides.
+   * Knative's Service. Without an {@code apiVersion}, the name decides.
    */
   static @Nullable Kind of(String word, String apiVersion) {
     String group = FORMER_GROUPS.getOrDefault(groupOf(apiVersion), groupOf(apiVersion));
@@ -78,23 +114,31 @@ enum Kind {
     return null;
   }
 
-  private static String groupOf(String apiVersion) {
+  static String groupOf(String apiVersion) {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
   }
 
   boolean isNamespaced() {
     return switch (this) {
-      case NODE, NAMESPACE, STORAGE_CLASS, VOLUME, CSI_NODE, PRIORITY_CLASS, RUNTIME_CLASS -> false;
+      case NODE,
+          NAMESPACE,
+          STORAGE_CLASS,
+          VOLUME,
+          CSI_NODE,
+          PRIORITY_CLASS,
+          RUNTIME_CLASS,
+          CSI_DRIVER,
+          CLUSTER_RUNTIME ->
+          false;
       default -> true;
     };
   }
 
-  boolean isPodGroup() {
-    return model == PodGroup.class;
+  boolean isCustom() {
+    return CustomObject.class.isAssignableFrom(model);
   }
 
-  /** Where an API server lists it across all namespaces. */
-  String path() {
-    return (apiVersion.contains("/") ? "apis/" : "api/") + apiVersion + "/" + plural;
+  boolean isWorkload() {
+    return WorkloadKind.class.isAssignableFrom(model);
   }
 }

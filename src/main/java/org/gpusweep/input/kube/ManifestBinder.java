@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,12 +18,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.gpusweep.input.text.Tree;
+import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Binds a tree to fabric8's model, keeping only the allowed {@link Fields}. Jackson's own binding
- * would lose the line of each value, and builds its deserializers for longer than a small cluster
- * takes to simulate.
+ * Binds a tree to fabric8's model or to a custom resource's record, keeping only the allowed {@link
+ * Fields}. Jackson's own binding would lose the line of each value, and builds its deserializers
+ * for longer than a small cluster takes to simulate.
  */
 final class ManifestBinder {
   private final Map<Class<?>, Bean> beans = new HashMap<>();
@@ -42,10 +45,22 @@ final class ManifestBinder {
     this.warnings = warnings;
   }
 
-  Item bind(Tree tree, Kind kind) {
+  /**
+   * Null, with a warning, for a custom object that a cluster holds and that cannot be bound. An API
+   * server checks those less than its own kinds.
+   */
+  @Nullable Item bind(Tree tree, Kind kind) {
     Item item = new Item(kind, tree, warnings);
-    item.bound(bean(tree, kind.model, item));
-    return item;
+    try {
+      item.bound(bean(tree, kind.model, item));
+      return item;
+    } catch (InputException e) {
+      if (!kind.isCustom()) {
+        throw e;
+      }
+      item.excuse(e, "the object is left out");
+      return null;
+    }
   }
 
   private Object value(Tree tree, Type type, Item item) {
@@ -61,7 +76,7 @@ final class ManifestBinder {
     if (type == Quantity.class) {
       return quantity(tree);
     }
-    if (type == Boolean.class) {
+    if (type == Boolean.class || type == boolean.class) {
       return tree.flag();
     }
     if (type == Long.class) {
@@ -123,21 +138,21 @@ final class ManifestBinder {
   private Object bean(Tree tree, Class<?> type, Item item) {
     Bean bean = beans.computeIfAbsent(type, ManifestBinder::describe);
     try {
+      if (type.isRecord()) {
+        return record(tree, type, bean, item);
+      }
       Object object = bean.constructor().newInstance();
       for (Map.Entry<String, Tree> entry : tree.entries().entrySet()) {
         String key = entry.getKey();
         Tree child = entry.getValue();
         Field field = bean.kept().get(key);
         if (field == null) {
-          if (bean.strict() && child.isPresent() && !bean.known().contains(key)) {
-            String path = child.path().replaceAll("\\[\\d+]", "[]");
-            item.warn(path, "ignored: " + Suggestions.unknown("field", key, bean.known()));
-          }
+          leaveOut(key, child, type, bean, item);
         } else if (child.isPresent()) {
           field.set(
               object,
               type == ObjectMeta.class && key.equals("annotations")
-                  ? map(child, String.class, Fields::keepsAnnotation, item)
+                  ? map(child, String.class, name -> Annotations.keeps(name, item::warn), item)
                   : value(child, field.getGenericType(), item));
         }
       }
@@ -145,6 +160,41 @@ final class ManifestBinder {
       return object;
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("cannot bind " + type, e);
+    }
+  }
+
+  private Object record(Tree tree, Class<?> type, Bean bean, Item item)
+      throws ReflectiveOperationException {
+    tree.entries()
+        .forEach(
+            (key, child) -> {
+              if (!bean.known().contains(key)) {
+                leaveOut(key, child, type, bean, item);
+              }
+            });
+    List<@Nullable Object> values = new ArrayList<>();
+    for (RecordComponent component : type.getRecordComponents()) {
+      Tree child = tree.get(component.getName());
+      Class<?> of = component.getType();
+      if (child.isPresent() || of.isRecord() || of.isInterface() || of == String.class) {
+        values.add(value(child, component.getGenericType(), item));
+      } else {
+        values.add(of == boolean.class ? Boolean.FALSE : null);
+      }
+    }
+    Object object = bean.constructor().newInstance(values.toArray());
+    item.note(object, tree);
+    return object;
+  }
+
+  private static void leaveOut(String key, Tree value, Class<?> type, Bean bean, Item item) {
+    boolean known = bean.known().contains(key);
+    if (bean.strict() && value.isPresent() && !Fields.isHarmless(type, key, value, known)) {
+      item.warn(
+          value.path().replaceAll("\\[\\d+]", "[]"),
+          known || type.isRecord()
+              ? "not modelled, and is ignored"
+              : "ignored: " + Suggestions.unknown("field", key, bean.known()));
     }
   }
 
@@ -161,8 +211,15 @@ final class ManifestBinder {
         }
       }
     }
+    List<Class<?>> parameters = new ArrayList<>();
+    if (type.isRecord()) {
+      for (RecordComponent component : type.getRecordComponents()) {
+        known.add(component.getName());
+        parameters.add(component.getType());
+      }
+    }
     try {
-      Constructor<?> constructor = type.getDeclaredConstructor();
+      Constructor<?> constructor = type.getDeclaredConstructor(parameters.toArray(new Class<?>[0]));
       constructor.setAccessible(true);
       return new Bean(constructor, known, kept, Fields.isWrittenByPeople(type));
     } catch (NoSuchMethodException e) {

@@ -11,6 +11,7 @@ import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.TraceOptions;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
+import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeTraits;
@@ -100,7 +101,8 @@ public final class Manifests {
 
   /** The pods that wait for a node of {@link #cluster}, and those that its controllers lack. */
   public Workload unbound() {
-    return Workload.of(asCluster().pods().stream().filter(p -> p.pin().node().isEmpty()).toList());
+    List<Pod> pods = asCluster().pods().stream().filter(p -> p.pin().node().isEmpty()).toList();
+    return new Workload(pods, ClusterObjects.NONE, List.of(), asCluster().unmade());
   }
 
   /**
@@ -117,7 +119,7 @@ public final class Manifests {
     if (assembly.pods().isEmpty() && assembly.objects().daemonSets().isEmpty()) {
       warnings.add("a workload's manifests add no pods to the cluster");
     }
-    return new Workload(assembly.pods(), assembly.objects(), warnings);
+    return new Workload(assembly.pods(), assembly.objects(), warnings, assembly.unmade());
   }
 
   private synchronized Assembly asCluster() {

@@ -25,22 +25,27 @@ import org.gpusweep.model.Taint;
 
 /** Reads a Node. */
 final class NodeReader {
-  static final String NOT_READY = "node.kubernetes.io/not-ready";
-  static final String UNREACHABLE = "node.kubernetes.io/unreachable";
 
   /** The taint that the node controller sets, by a condition's type and status. */
   private static final Map<String, String> CONDITION_TAINTS =
       Map.of(
-          "Ready=false", NOT_READY,
-          "Ready=unknown", UNREACHABLE,
-          "MemoryPressure=true", "node.kubernetes.io/memory-pressure",
-          "DiskPressure=true", "node.kubernetes.io/disk-pressure",
-          "PIDPressure=true", "node.kubernetes.io/pid-pressure",
-          "NetworkUnavailable=true", "node.kubernetes.io/network-unavailable");
+          "Ready=false",
+          Taint.NOT_READY,
+          "Ready=unknown",
+          Taint.UNREACHABLE,
+          "MemoryPressure=true",
+          "node.kubernetes.io/memory-pressure",
+          "DiskPressure=true",
+          "node.kubernetes.io/disk-pressure",
+          "PIDPressure=true",
+          "node.kubernetes.io/pid-pressure",
+          "NetworkUnavailable=true",
+          "node.kubernetes.io/network-unavailable");
 
   private NodeReader() {}
 
-  static Node read(io.fabric8.kubernetes.api.model.Node node, Item item, Interner interner) {
+  static Node read(io.fabric8.kubernetes.api.model.Node node, Item item, Inventory into) {
+    Interner interner = into.interner;
     NodeSpec spec = requireNonNullElse(node.getSpec(), new NodeSpec());
     NodeStatus status = requireNonNullElse(node.getStatus(), new NodeStatus());
     Map<String, String> labels = new TreeMap<>(item.metadata().getLabels());
@@ -56,23 +61,22 @@ final class NodeReader {
             taints(spec, status, item), Item.isSet(spec.getUnschedulable()), images, Map.of());
     return new Node(
         item.name(),
-        interner.of(type(status, labels, item)),
+        interner.of(type(status, labels, item, into)),
         interner.labels(labels),
         interner.of(traits));
   }
 
-  private static NodeType type(NodeStatus status, Map<String, String> labels, Item item) {
+  private static NodeType type(
+      NodeStatus status, Map<String, String> labels, Item item, Inventory into) {
     Map<String, Quantity> list =
         status.getAllocatable().isEmpty() ? status.getCapacity() : status.getAllocatable();
     Map<String, BigDecimal> amounts = Quantities.of(list);
-    String resource = GpuRequest.resourceIn(amounts);
-    long gpus = Quantities.units(amounts.get(resource));
-    if (gpus > NodeType.MAX_GPUS) {
-      throw item.fault(list, resource, Limits.exceeded(NodeType.MAX_GPUS, "GPUs"));
+    NodeGpus gpus = NodeGpus.read(amounts, Quantities.of(status.getCapacity()), item);
+    if (gpus.count() > NodeType.MAX_GPUS) {
+      throw item.fault(list, gpus.resource(), Limits.exceeded(NodeType.MAX_GPUS, "GPUs"));
     }
-    Map<String, Long> counters = GpuRequest.counters(amounts);
-    if (GpuRequest.RESOURCES.stream().anyMatch(counters::containsKey)) {
-      item.warn("GPUs of two vendors", "only its " + resource + " are used");
+    if (!gpus.cardIds().isEmpty()) {
+      into.cardIds.put(item.name(), gpus.cardIds());
     }
     if (!amounts.containsKey(Requests.CPU) || !amounts.containsKey(Requests.MEMORY)) {
       item.warn("status.allocatable", "cpu or memory is not given, so the node has none");
@@ -80,19 +84,18 @@ final class NodeReader {
     if (!amounts.containsKey("pods")) {
       item.warn("status.allocatable.pods", "not given, so the node's pod count has no limit");
     }
-    if (gpus > 0 && !labels.getOrDefault("nvidia.com/gpu.replicas", "1").matches("[01]")) {
-      item.warn("label nvidia.com/gpu.replicas", "each replica of a GPU counts as a whole GPU");
-    }
+
     long pods = Quantities.units(amounts.getOrDefault("pods", Quantities.MAX));
     // Virtual nodes advertise amounts that only mean "no limit".
     return new NodeType(
         Math.min(Quantities.milli(amounts.get(Requests.CPU)), Limits.MAX_CPU_MILLI),
         Math.min(Quantities.units(amounts.get(Requests.MEMORY)), Limits.MAX_MEMORY_BYTES),
-        (int) gpus,
-        gpus == 0 ? "" : GpuModels.of(labels),
-        GpuRequest.vendorOf(resource),
+        gpus.count(),
+        gpus.count() == 0 ? "" : GpuModels.of(labels),
+        gpus.resource(),
         (int) Math.min(pods, Integer.MAX_VALUE),
-        counters);
+        ResourceNames.counters(amounts, gpus.counted(), item::warn),
+        gpus.layout());
   }
 
   private static List<Taint> taints(NodeSpec spec, NodeStatus status, Item item) {

@@ -2,11 +2,11 @@ package org.gpusweep.input.kube;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.node.v1.RuntimeClass;
 import io.fabric8.kubernetes.api.model.node.v1.Scheduling;
@@ -14,19 +14,25 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetSpec;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatus;
 import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClass;
+import io.fabric8.kubernetes.api.model.storage.CSIDriver;
+import io.fabric8.kubernetes.api.model.storage.CSIDriverSpec;
 import io.fabric8.kubernetes.api.model.storage.CSINode;
+import io.fabric8.kubernetes.api.model.storage.CSIStorageCapacity;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.gpusweep.input.kube.kinds.PodGroup;
+import org.gpusweep.input.kube.kinds.PodSet;
+import org.gpusweep.input.kube.kinds.TrainingRuntime;
+import org.gpusweep.input.kube.kinds.WorkloadKind;
 import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Tree;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.DisruptionBudget;
+import org.gpusweep.model.InputException;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Storage;
@@ -34,23 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes objects one at a time, and reduces those of known kinds into an inventory. */
 final class ObjectReader {
-  private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9})(%?)");
-
-  /** Kinds that change which pods exist or where they may go, though they hold no pod template. */
-  private static final List<String> INFLUENTIAL =
-      List.of(
-          "HorizontalPodAutoscaler",
-          "VerticalPodAutoscaler",
-          "ScaledObject",
-          "ClusterQueue",
-          "SparkApplication",
-          "InferenceService",
-          "TrainJob",
-          "Workflow",
-          "HelmRelease",
-          "VirtualMachine",
-          "CSIStorageCapacity",
-          "Kustomization");
 
   private final Inventory into = new Inventory();
   private final ManifestBinder binder = new ManifestBinder(into.warnings);
@@ -73,50 +62,30 @@ final class ObjectReader {
       return null;
     }
     Tree version = object.get("apiVersion");
-    Kind kind = Kind.of(word, version.isScalar() ? version.text() : "");
+    String apiVersion = version.isScalar() ? version.text() : "";
+    Kind kind = Kind.of(word, apiVersion);
     if (kind == null) {
-      unknown(object, word);
+      unknown(object, apiVersion, word);
       return null;
     }
     Item item = binder.bind(object, kind);
-    if (isNew(item)) {
+    if (item != null && isNew(item)) {
       into.objects++;
       reduce(item);
     }
     return item;
   }
 
-  private void unknown(Tree object, String kind) {
+  private void unknown(Tree object, String apiVersion, String kind) {
     if (kind.equals(SnapshotFile.NOTES_KIND)) {
       object.get("warnings").texts().forEach(into.warnings::add);
     } else if (kind.isEmpty()) {
       if (object.has("metadata") && (object.has("apiVersion") || object.has("spec"))) {
         throw object.get("kind").error("is missing");
       }
-    } else if (INFLUENTIAL.contains(kind) || holdsContainers(object) || isMisspelt(object, kind)) {
-      Tree metadata = object.get("metadata");
-      String name =
-          metadata.isMap() && metadata.get("name").isScalar() ? metadata.get("name").text() : "";
-      Tree version = object.get("apiVersion");
-      into.warnings.add(
-          (kind + " " + name).strip(),
-          "kind " + kind + (version.isScalar() ? " of " + version.text() : ""),
-          "not modelled, so it adds no pods and changes none");
+    } else {
+      OtherKinds.skip(object, apiVersion, kind, into.warnings);
     }
-  }
-
-  private static boolean isMisspelt(Tree object, String kind) {
-    return object.has("metadata")
-        && Arrays.stream(Kind.values())
-            .anyMatch(known -> !known.word.equals(kind) && known.word.equalsIgnoreCase(kind));
-  }
-
-  private static boolean holdsContainers(Tree tree) {
-    if (tree.isMap()) {
-      return tree.get("containers").isList()
-          || tree.entries().values().stream().anyMatch(ObjectReader::holdsContainers);
-    }
-    return tree.isList() && tree.items().stream().anyMatch(ObjectReader::holdsContainers);
   }
 
   /** Dumps may overlap, and many files declare one namespace; a second pod of a name is a slip. */
@@ -135,6 +104,9 @@ final class ObjectReader {
               CLAIM,
               VOLUME,
               BUDGET,
+              CSI_DRIVER,
+              CLUSTER_RUNTIME,
+              TRAINING_RUNTIME,
               QUOTA ->
               item.uid().isEmpty() ? item.object().toString() : item.uid();
           default -> item.uid();
@@ -175,20 +147,48 @@ final class ObjectReader {
           into.volumes.put(
               name, StorageReader.volume((PersistentVolume) object, item, into.interner));
       case CSI_NODE -> into.attachLimits.put(name, NodeReader.attachLimits((CSINode) object, item));
+      case CSI_DRIVER -> {
+        CSIDriverSpec spec = ((CSIDriver) object).getSpec();
+        into.publishesCapacity.put(name, spec != null && Item.isSet(spec.getStorageCapacity()));
+      }
+      case CSI_CAPACITY -> {
+        CSIStorageCapacity left = (CSIStorageCapacity) object;
+        into.capacities
+            .computeIfAbsent(Item.text(left.getStorageClassName()), type -> new ArrayList<>())
+            .add(StorageReader.capacity(left, item));
+      }
       case PRIORITY_CLASS -> priorityClass((PriorityClass) object, item);
       case RUNTIME_CLASS -> into.runtimes.put(name, runtime((RuntimeClass) object, item));
       case LIMIT_RANGE ->
           into.limitRanges
               .computeIfAbsent(item.namespace(), namespace -> new TreeMap<>())
               .put(name, ContainerLimits.read((LimitRange) object, item));
-      case QUOTA -> into.quotas.putIfAbsent(item.namespace(), item.ref());
-      case POD_GROUP, VOLCANO_GROUP, KAI_GROUP -> podGroup((PodGroup) object, item);
+      case QUOTA -> into.quotas.put(item.ref(), Quota.read((ResourceQuota) object, item));
+      default -> custom(item);
+    }
+  }
+
+  private void custom(Item item) {
+    try {
+      if (item.object() instanceof PodGroup group) {
+        podGroup(group, item);
+      } else if (item.object() instanceof TrainingRuntime runtime) {
+        into.trainingRuntimes.put(item.ref(), runtime);
+      } else if (item.kind() == Kind.TRAIN_JOB) {
+        into.trainJobs.put(into.objects, item);
+      } else {
+        List<PodSet> sets = ((WorkloadKind) item.object()).podSets();
+        WorkloadObject object = WorkloadObject.read(item, sets, into.objects, into.interner);
+        into.workloads.put(object.ref(), object);
+      }
+    } catch (InputException e) {
+      item.excuse(e, "the object is left out");
     }
   }
 
   private void node(io.fabric8.kubernetes.api.model.Node node, Item item) {
     item.required(item.metadata(), "name", item.metadata().getName());
-    into.nodes.add(NodeReader.read(node, item, into.interner));
+    into.nodes.add(NodeReader.read(node, item, into));
     if (into.nodes.size() > Limits.MAX_NODES) {
       throw item.fault(node, Limits.exceeded(Limits.MAX_NODES, "nodes"));
     }
@@ -221,9 +221,9 @@ final class ObjectReader {
   }
 
   private void podGroup(PodGroup group, Item item) {
-    PodGroup.Spec spec = requireNonNullElse(group.spec, new PodGroup.Spec());
+    PodGroup.PodGroupSpec spec = group.spec();
     int size =
-        item.within(spec, "minMember", requireNonNullElse(spec.minMember, 1), 0, Limits.MAX_PODS);
+        item.within(spec, "minMember", requireNonNullElse(spec.minMember(), 1), 0, Limits.MAX_PODS);
     into.gangSizes.put(item.namespace() + "/" + item.name(), Math.max(1, size));
   }
 
@@ -250,22 +250,10 @@ final class ObjectReader {
         item.namespace(),
         item.name(),
         selector,
-        amount(spec, "minAvailable", spec.getMinAvailable(), item),
-        amount(spec, "maxUnavailable", spec.getMaxUnavailable(), item),
+        item.amount(spec, "minAvailable", spec.getMinAvailable()),
+        item.amount(spec, "maxUnavailable", spec.getMaxUnavailable()),
         status == null || status.getObservedGeneration() == null
             ? null
             : status.getDisruptionsAllowed());
-  }
-
-  private static DisruptionBudget.@Nullable Amount amount(
-      Object spec, String field, @Nullable IntOrString given, Item item) {
-    if (given == null) {
-      return null;
-    }
-    Matcher parts = AMOUNT.matcher(String.valueOf(given.getValue()));
-    if (!parts.matches()) {
-      throw item.fault(spec, field, "must be a number of pods or a percentage, such as 2 or 50%");
-    }
-    return new DisruptionBudget.Amount(Integer.parseInt(parts.group(1)), !parts.group(2).isEmpty());
   }
 }

@@ -25,7 +25,7 @@ record Owner(Ref ref, String uid) {
   }
 
   /** False for a controller that was deleted and made again under the same name. */
-  boolean is(Controller controller) {
-    return uid.isEmpty() || controller.uid().isEmpty() || uid.equals(controller.uid());
+  boolean is(String otherUid) {
+    return uid.isEmpty() || otherUid.isEmpty() || uid.equals(otherUid);
   }
 }

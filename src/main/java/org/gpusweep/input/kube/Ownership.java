@@ -43,6 +43,13 @@ final class Ownership {
     return pods.getOrDefault(controller.ref(), List.of());
   }
 
+  /** The pods of one of a Deployment's ReplicaSets. */
+  List<PodEntry> directPodsOf(Controller replicaSet) {
+    return podsOf(requireNonNullElse(deploymentOf(replicaSet), replicaSet)).stream()
+        .filter(pod -> pod.owner() != null && pod.owner().ref().equals(replicaSet.ref()))
+        .toList();
+  }
+
   List<Controller> replicaSetsOf(Controller deployment) {
     return replicaSets.getOrDefault(deployment.ref(), List.of());
   }
@@ -81,7 +88,7 @@ final class Ownership {
     return owner != null && owner.ref().kind() == Kind.DAEMON_SET ? nameOf(owner.ref()) : "";
   }
 
-  private static String nameOf(Ref controller) {
+  static String nameOf(Ref controller) {
     return controller.kind().word + "/" + controller.name();
   }
 
@@ -90,7 +97,7 @@ final class Ownership {
       return null;
     }
     Controller controller = controllers.get(owner.ref());
-    return controller != null && owner.is(controller) ? controller : null;
+    return controller != null && owner.is(controller.uid()) ? controller : null;
   }
 
   private @Nullable Controller topOf(PodEntry pod) {

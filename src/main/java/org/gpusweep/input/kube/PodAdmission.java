@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -19,8 +18,9 @@ import org.gpusweep.input.text.Text;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeRules;
-import org.gpusweep.model.NodeType;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodControl;
 import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodSpec;
@@ -45,9 +45,10 @@ final class PodAdmission {
   private final Inventory base;
   private final Claims claims;
   private final Warnings warnings;
-  private final GpuModels models;
+  private final GpuShapes gpus;
+  private final Quotas quotas;
   private final Set<Taint> taints = new LinkedHashSet<>();
-  private final int defaultPriority;
+  private final String defaultClass;
 
   /** A trace says nothing of its nodes' disks, so they have room for any pod. */
   private final boolean unlimitedDisks;
@@ -55,16 +56,25 @@ final class PodAdmission {
   private final Interner interner = new Interner();
   private final IdentityHashMap<PodTemplate, Map<Variant, Done>> done = new IdentityHashMap<>();
 
-  /** How pods of one template can differ in their specs. */
-  private record Variant(
-      Selector siblings, String controller, boolean bound, boolean terminating) {}
+  /**
+   * What a pod has from the objects above it.
+   *
+   * @param siblings the selector by which the scheduler spreads it
+   * @param queue the one in which its owner is suspended, or empty
+   */
+  record Origin(
+      Selector siblings, String controller, Gang gang, String queue, PodControl.JobBounds job) {}
 
   /**
-   * A completed pod.
+   * How pods of one template can differ in their specs.
    *
-   * @param warnedOf the only object so far that its warnings name; a second one repeats them
+   * @param gpus those of the node that it is bound to, if any
    */
-  private record Done(Pod pod, @Nullable Ref warnedOf) {}
+  private record Variant(
+      Origin origin, boolean bound, boolean terminating, @Nullable NodeState gpus) {}
+
+  /** A completed pod, and the warnings for each object that has such a pod, by field. */
+  private record Done(Pod pod, Map<String, String> warnings) {}
 
   PodAdmission(
       Inventory own,
@@ -72,84 +82,106 @@ final class PodAdmission {
       List<Node> nodes,
       boolean onTrace,
       Claims claims,
+      Quotas quotas,
       Warnings warnings) {
     this.own = own;
     this.base = base;
     this.claims = claims;
     this.warnings = warnings;
-    models = new GpuModels(nodes);
+    this.quotas = quotas;
+    gpus = new GpuShapes(nodes);
     unlimitedDisks =
         onTrace
             && nodes.stream().noneMatch(node -> node.type().counters().containsKey(Requests.DISK));
     nodes.forEach(node -> taints.addAll(node.traits().taints()));
-    defaultPriority =
+    defaultClass =
         Stream.of(own, base)
-            .flatMap(from -> from.defaultPriorities.stream().map(from.priorities::get))
-            .min(Comparator.naturalOrder())
-            .orElse(0);
+            .flatMap(
+                from ->
+                    from.priorities.entrySet().stream()
+                        .filter(each -> from.defaultPriorities.contains(each.getKey())))
+            .min(
+                Map.Entry.<String, Integer>comparingByValue()
+                    .thenComparing(Map.Entry.comparingByKey()))
+            .map(Map.Entry::getKey)
+            .orElse("");
   }
 
   /** Pods that are alike share one shape and one spec. */
-  Pod admit(PodEntry entry, Selector siblings, String controller) {
-    Variant variant = new Variant(siblings, controller, entry.isBound(), entry.terminating());
-    Map<Variant, Done> ofTemplate = done.computeIfAbsent(entry.template(), t -> new HashMap<>(2));
-    Owner owner = entry.owner();
-    Ref object = entry.template().admitted() || owner == null ? entry.ref() : owner.ref();
-    Done known = ofTemplate.get(variant);
-    if (known == null || (known.warnedOf() != null && !known.warnedOf().equals(object))) {
-      long before = warnings.occurrences();
-      Pod pod = complete(entry, variant, object.toString());
-      known = new Done(pod, known == null && warnings.occurrences() > before ? object : null);
-      ofTemplate.put(variant, known);
-    }
+  Pod admit(PodEntry entry, Origin origin) {
+    Variant variant =
+        new Variant(origin, entry.isBound(), entry.terminating(), gpus.gpusOf(entry.pin().node()));
+    Done known =
+        done.computeIfAbsent(entry.template(), t -> new HashMap<>(2))
+            .computeIfAbsent(
+                variant,
+                first -> {
+                  Map<String, String> notes = new HashMap<>();
+                  Pod pod = complete(entry, variant, notes::putIfAbsent);
+                  return new Done(pod, Map.copyOf(notes));
+                });
+    known
+        .warnings()
+        .forEach((field, cause) -> warnings.add(entry.source().toString(), field, cause));
     Pod like = known.pod();
     return new Pod(entry.name(), like.shape(), like.spec(), entry.times(), entry.pin());
   }
 
-  private Pod complete(PodEntry entry, Variant variant, String object) {
+  private Pod complete(PodEntry entry, Variant variant, Warnings.Sink notes) {
     PodTemplate template = entry.template();
     PodRules given = template.rules().base();
     PodRules.Builder builder =
         template
             .rules()
             .forLabels(template.labels())
-            .owner(variant.siblings())
+            .owner(variant.origin().siblings())
             .terminating(variant.terminating())
-            .volumes(claims.volumesOf(entry, object));
+            .volumes(claims.volumesOf(entry, notes));
     Requests requests = template.requests();
     if (!template.admitted()) {
-      Inventory.RuntimeRules runtime = runtime(template.classes().runtimeClass(), object);
-      requests = limited(template, runtime, object);
+      Inventory.RuntimeRules runtime = runtime(template.classes().runtimeClass(), notes);
+      requests = limited(template, runtime, notes);
       NodeRules nodes = given.nodes();
       Selector selector = nodes.selector().and(runtime.nodeSelector());
       builder.nodes(new NodeRules(selector, nodes.required(), nodes.preferred()));
       builder.tolerations(tolerations(given.tolerations(), runtime.tolerations()));
     }
+    String priorityClass = template.classes().priorityClass();
+    if (priorityClass.isEmpty() && !template.admitted()) {
+      priorityClass = defaultClass;
+    }
+    boolean isNew = !template.admitted() && !variant.bound();
+    PodControl control = given.control();
+    builder.control(
+        new PodControl(
+            control.scheduler(),
+            control.queue().isEmpty() && isNew ? variant.origin().queue() : control.queue(),
+            control.refusal(),
+            control.deadlineMs(),
+            variant.origin().job(),
+            quotas.charges(template.namespace(), requests, given, priorityClass, isNew)));
     PodRules rules = interner.of(builder.build());
-    PodShape shape = interner.of(shape(template, requests, rules, object));
-    if (!template.admitted() && !variant.bound()) {
-      warnOfAdmission(template, shape, rules, object);
+    PodShape shape = interner.of(shape(template, requests, rules, variant, notes));
+    if (isNew) {
+      warnOfTaint(shape, rules, notes);
     }
     PodSpec spec =
         new PodSpec(
             template.namespace(),
             template.labels(),
             template.role(),
-            priority(template, object),
+            priority(template.classes().priority(), priorityClass, notes),
             rules.equals(PodRules.NONE) ? PodRules.NONE : rules,
-            gang(template, object),
+            variant.origin().gang(),
             template.startup(),
-            variant.controller());
+            variant.origin().controller());
     return new Pod(entry.name(), shape, interner.of(spec), entry.times(), entry.pin());
   }
 
-  private Inventory.RuntimeRules runtime(String name, String object) {
+  private Inventory.RuntimeRules runtime(String name, Warnings.Sink notes) {
     Inventory.RuntimeRules runtime = own.find(from -> from.runtimes, name, base);
     if (runtime == null && !name.isEmpty()) {
-      warnings.add(
-          object,
-          "runtimeClassName",
-          Text.quote(name) + " is not in the input, so it adds nothing");
+      notes.warn("runtimeClassName", Text.quote(name) + " is not in the input, so it adds nothing");
     }
     return requireNonNullElse(runtime, NO_RUNTIME);
   }
@@ -158,7 +190,7 @@ final class PodAdmission {
   private List<Toleration> tolerations(List<Toleration> given, List<Toleration> ofRuntime) {
     Set<Toleration> all = new LinkedHashSet<>(given);
     all.addAll(ofRuntime);
-    for (String key : List.of(NodeReader.NOT_READY, NodeReader.UNREACHABLE)) {
+    for (String key : List.of(Taint.NOT_READY, Taint.UNREACHABLE)) {
       if (taints.contains(new Taint(key, "", Taint.Effect.NO_EXECUTE))) {
         all.add(new Toleration(key, null, Taint.Effect.NO_EXECUTE));
       }
@@ -166,7 +198,8 @@ final class PodAdmission {
     return List.copyOf(all);
   }
 
-  private Requests limited(PodTemplate template, Inventory.RuntimeRules runtime, String object) {
+  private Requests limited(
+      PodTemplate template, Inventory.RuntimeRules runtime, Warnings.Sink notes) {
     Map<String, ContainerLimits> ranges =
         new TreeMap<>(base.limitRanges.getOrDefault(template.namespace(), Map.of()));
     ranges.putAll(own.limitRanges.getOrDefault(template.namespace(), Map.of()));
@@ -177,31 +210,30 @@ final class PodAdmission {
       for (ContainerLimits range : ranges.values()) {
         completed = completed.orElse(range.defaultRequests(), range.defaultLimits());
       }
-      warnIfRefused(completed, ranges.values(), object);
+      warnIfRefused(completed, ranges.values(), notes);
       parts.add(completed);
     }
     return new Requests(
         parts,
         given.podLevel(),
+        given.podLimits(),
         given.overhead().isEmpty() ? runtime.overhead() : given.overhead());
   }
 
   private void warnIfRefused(
-      Requests.Part part, Collection<ContainerLimits> ranges, String object) {
+      Requests.Part part, Collection<ContainerLimits> ranges, Warnings.Sink notes) {
     String outcome = "; Kubernetes would refuse the pod, but here it is placed";
     part.requests()
         .forEach(
             (resource, request) -> {
               if (request.compareTo(part.limits().getOrDefault(resource, request)) > 0) {
-                warnings.add(
-                    object, "resources.requests", resource + " is above its limit" + outcome);
+                notes.warn("resources.requests", resource + " is above its limit" + outcome);
               }
             });
     for (ContainerLimits range : ranges) {
       String resource = range.violatedBy(part);
       if (resource != null) {
-        warnings.add(
-            object, "resources", resource + " is outside LimitRange " + range.name() + outcome);
+        notes.warn("resources", resource + " is outside LimitRange " + range.name() + outcome);
       }
       if (range.boundsMore()) {
         warnings.add(
@@ -212,12 +244,7 @@ final class PodAdmission {
     }
   }
 
-  private void warnOfAdmission(
-      PodTemplate template, PodShape shape, PodRules rules, String object) {
-    Ref quota = own.find(from -> from.quotas, template.namespace(), base);
-    if (quota != null) {
-      warnings.add(quota.toString(), "spec.hard", "quotas are not enforced on new pods");
-    }
+  private void warnOfTaint(PodShape shape, PodRules rules, Warnings.Sink notes) {
     if (shape.gpuResource().isEmpty()) {
       return;
     }
@@ -225,8 +252,7 @@ final class PodAdmission {
       if (taint.key().equals(shape.gpuResource())
           && taint.effect() == Taint.Effect.NO_SCHEDULE
           && !taint.toleratedBy(rules.tolerations())) {
-        warnings.add(
-            object,
+        notes.warn(
             "tolerations",
             "none for the taint "
                 + taint.key()
@@ -235,41 +261,31 @@ final class PodAdmission {
     }
   }
 
-  private PodShape shape(PodTemplate template, Requests requests, PodRules rules, String object) {
+  private PodShape shape(
+      PodTemplate template,
+      Requests requests,
+      PodRules rules,
+      Variant variant,
+      Warnings.Sink notes) {
     Map<String, BigDecimal> total = requests.total();
     Map<String, BigDecimal> scored = requests.scored();
-    String resource = GpuRequest.resourceIn(total);
-    int whole = (int) Math.min(Quantities.units(total.get(resource)), NodeType.MAX_GPUS + 1);
-    if (whole > 0 && RESERVATIONS.contains(template.namespace())) {
-      warnings.add(object, "a GPU reservation", "left to the share pods for which it is held");
-      whole = 0;
+    boolean reserves =
+        RESERVATIONS.contains(template.namespace()) && !ResourceNames.gpusIn(total).isEmpty();
+    if (reserves) {
+      notes.warn("a GPU reservation", "left to the share pods for which it is held");
     }
-    GpuRequest gpus = template.gpus();
-    long milli = Quantities.units(total.get(GpuRequest.MILLI));
-    if (milli > 0 && milli != (long) gpus.count() * gpus.milli()) {
-      warnings.add(
-          object,
-          "resource " + GpuRequest.MILLI,
-          "a container's request is ignored: ask for a share in the pod's annotation of that name");
-    }
-    Map<String, Long> counters = GpuRequest.counters(total);
-    if (unlimitedDisks) {
-      counters.remove(Requests.DISK);
-    }
-    PodShape.Builder shape =
+    PodShape.Builder builder =
         PodShape.builder(cpuMilli(total), memoryBytes(total))
-            .scored(cpuMilli(scored), memoryBytes(scored))
-            .counters(counters)
-            .gpuResource(GpuRequest.vendorOf(resource));
-    if (gpus.count() == 0 && whole == 0) {
-      return shape.build();
+            .scored(cpuMilli(scored), memoryBytes(scored));
+    PodShape shape =
+        gpus.complete(
+            builder, requests, template.gpus(), rules.nodes(), reserves, variant.gpus(), notes);
+    if (!unlimitedDisks) {
+      return shape;
     }
-    return shape
-        .gpus(
-            gpus.count() > 0 ? gpus.count() : whole,
-            gpus.count() > 0 ? gpus.milli() : PodShape.WHOLE_GPU)
-        .gpuSpec(gpus.models().isEmpty() ? models.allowedBy(rules.nodes()) : gpus.models())
-        .build();
+    Map<String, Long> counters = new TreeMap<>(shape.counters());
+    counters.remove(Requests.DISK);
+    return shape.toBuilder().counters(counters).build();
   }
 
   /** What is above every node's limit fits nowhere, however far above it is. */
@@ -281,33 +297,17 @@ final class PodAdmission {
     return Math.min(Quantities.units(amounts.get(Requests.MEMORY)), Limits.MAX_MEMORY_BYTES + 1);
   }
 
-  private int priority(PodTemplate template, String object) {
-    Integer given = template.classes().priority();
-    String name = template.classes().priorityClass();
+  private int priority(@Nullable Integer given, String name, Warnings.Sink notes) {
     if (given != null) {
       return given;
     }
     if (name.isEmpty()) {
-      return template.admitted() ? 0 : defaultPriority;
+      return 0;
     }
     Integer value = own.find(from -> from.priorities, name, base);
     if (value == null && !BUILT_IN_PRIORITIES.containsKey(name)) {
-      warnings.add(
-          object, "priorityClassName", Text.quote(name) + " is not in the input, so priority is 0");
+      notes.warn("priorityClassName", Text.quote(name) + " is not in the input, so priority is 0");
     }
     return value != null ? value : BUILT_IN_PRIORITIES.getOrDefault(name, 0);
-  }
-
-  private Gang gang(PodTemplate template, String object) {
-    if (template.gang().name().isEmpty()) {
-      return Gang.NONE;
-    }
-    String name = template.namespace() + "/" + template.gang().name();
-    Integer size = own.find(from -> from.gangSizes, name, base);
-    if (size == null && template.gang().minMember() == 0) {
-      warnings.add(
-          object, "its PodGroup", name + " is not in the input, so the gang needs all its pods");
-    }
-    return new Gang(name, requireNonNullElse(size, template.gang().minMember()));
   }
 }

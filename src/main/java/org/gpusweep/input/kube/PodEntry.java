@@ -1,11 +1,17 @@
 package org.gpusweep.input.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.NodeTerm;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pin;
+import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Requirement;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param position that of its object in the input
  * @param name for a pod with a {@code generateName}, at first only that
  * @param devicesPlace where its {@code gpu-index} stands, if it has one
+ * @param grants the cards that HAMi, Volcano or KAI Scheduler gave it
  */
 record PodEntry(
     int position,
@@ -25,10 +32,42 @@ record PodEntry(
     Pin pin,
     PodTimes times,
     boolean terminating,
-    @Nullable Place devicesPlace) {
+    @Nullable Place devicesPlace,
+    List<CardLists.Grant> grants) {
+
+  /** What each pod of an object's template starts from. */
+  static PodEntry ofTemplate(
+      PodTemplateSpec given, Ref ref, int position, Item item, Interner interner) {
+    var spec = item.required(given, "spec", given.getSpec());
+    ObjectMeta metadata = requireNonNullElse(given.getMetadata(), new ObjectMeta());
+    Map<String, String> annotations = metadata.getAnnotations();
+    List<Integer> devices = item.orExcused(() -> GpuRequest.devices(annotations, item), List.of());
+    boolean isJob = item.kind() == Kind.JOB || item.kind().isWorkload();
+    PodTimes times =
+        item.orExcused(
+            () -> PodReader.times(metadata, isJob ? item.metadata() : metadata, item),
+            PodTimes.NONE);
+    PodSpec.Role role =
+        item.kind() == Kind.DAEMON_SET ? PodSpec.Role.DAEMON : PodSpec.Role.ORDINARY;
+    return new PodEntry(
+        position,
+        ref.name(),
+        PodTemplate.read(metadata, spec, null, role, item, interner),
+        new Owner(ref, item.uid()),
+        new Pin(Item.text(spec.getNodeName()), devices, false),
+        times,
+        false,
+        devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)),
+        List.of());
+  }
 
   Ref ref() {
     return new Ref(Kind.POD, template.namespace(), name);
+  }
+
+  /** The object that a warning about it names: itself if it exists, and else what makes it. */
+  Ref source() {
+    return template.admitted() || owner == null ? ref() : owner.ref();
   }
 
   boolean isBound() {
@@ -36,11 +75,13 @@ record PodEntry(
   }
 
   PodEntry named(String other) {
-    return new PodEntry(position, other, template, owner, pin, times, terminating, devicesPlace);
+    return new PodEntry(
+        position, other, template, owner, pin, times, terminating, devicesPlace, grants);
   }
 
   PodEntry with(PodTemplate other) {
-    return new PodEntry(position, name, other, owner, pin, times, terminating, devicesPlace);
+    return new PodEntry(
+        position, name, other, owner, pin, times, terminating, devicesPlace, grants);
   }
 
   /** The node that it is bound to or that a selector holds it to by name, or else empty. */

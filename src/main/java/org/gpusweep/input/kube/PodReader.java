@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.gpusweep.input.text.Limits;
+import org.gpusweep.model.Gang;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
@@ -18,6 +19,7 @@ final class PodReader {
   static final String CREATED = "alibabacloud.com/creation-time";
   static final String DELETED = "alibabacloud.com/deletion-time";
   static final String UNSCHEDULED = "simon/pod-unscheduled";
+  static final String DURATION = "gpusweep.org/duration";
   static final String MIRROR = "kubernetes.io/config.mirror";
   static final String SOURCE = "kubernetes.io/config.source";
 
@@ -27,13 +29,18 @@ final class PodReader {
     Owner owner = into.interner.of(Optional.ofNullable(Owner.of(item))).orElse(null);
     PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
     String phase = Item.text(status.getPhase());
-    if (phase.equals("Succeeded") && owner != null) {
-      into.succeeded.merge(owner, 1, Integer::sum);
+    if (phase.equals("Succeeded")) {
+      String gang = item.orExcused(() -> Gangs.namedBy(item.metadata(), item), Gang.NONE).name();
+      Map<String, String> labels = into.interner.labels(item.metadata().getLabels());
+      into.succeeded.add(new Inventory.Succeeded(item.namespace(), owner, labels, gang));
     }
     if (phase.equals("Succeeded") || phase.equals("Failed")) {
       return;
     }
-    var spec = item.required(pod, "spec", pod.getSpec());
+    var spec =
+        item.orExcused(
+            () -> item.required(pod, "spec", pod.getSpec()),
+            new io.fabric8.kubernetes.api.model.PodSpec());
     ObjectMeta metadata = item.metadata();
     Map<String, String> annotations = item.annotations();
     String node = into.interner.of(Item.text(spec.getNodeName()));
@@ -44,11 +51,15 @@ final class PodReader {
     if (node.isEmpty() && !Item.text(status.getNominatedNodeName()).isEmpty()) {
       item.warn("status.nominatedNodeName", "preemption is not modelled: no room is kept for it");
     }
-    List<Integer> devices = GpuRequest.devices(annotations, item);
+    List<Integer> devices = item.orExcused(() -> GpuRequest.devices(annotations, item), List.of());
+    PodTimes times = item.orExcused(() -> times(metadata, metadata, item), PodTimes.NONE);
+    if (times.stamped()) {
+      into.latestMs = Math.max(into.latestMs, times.creationMs());
+    }
     boolean unscheduled =
         node.isEmpty()
             && annotations.containsKey(UNSCHEDULED)
-            && item.at(annotations, UNSCHEDULED).flag(false);
+            && item.orExcused(() -> item.at(annotations, UNSCHEDULED).flag(false), false);
     PodEntry entry =
         new PodEntry(
             into.objects,
@@ -56,9 +67,10 @@ final class PodReader {
             PodTemplate.read(metadata, spec, status, role(owner, annotations), item, into.interner),
             owner,
             into.interner.of(new Pin(node, devices, unscheduled)),
-            times(metadata, metadata, item),
+            times,
             terminating,
-            devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)));
+            devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)),
+            CardLists.grants(item));
     (item.hasGeneratedName() ? into.unnamedPods : into.pods).add(entry);
     if (into.pods.size() + into.unnamedPods.size() > Limits.MAX_PODS) {
       throw item.fault(pod, Limits.exceeded(Limits.MAX_PODS, "pods"));
@@ -83,12 +95,27 @@ final class PodReader {
     if (created != PodTimes.UNKNOWN && deleted != PodTimes.UNKNOWN && deleted < created) {
       throw item.fault(annotations, DELETED, "is before the creation time");
     }
+    long duration =
+        durationMs((annotations.containsKey(DURATION) ? metadata : stamped).getAnnotations(), item);
     if (created != PodTimes.UNKNOWN || deleted != PodTimes.UNKNOWN) {
-      return new PodTimes(created, PodTimes.UNKNOWN, deleted, PodTimes.UNKNOWN);
+      return new PodTimes(created, PodTimes.UNKNOWN, deleted, duration);
     }
     long stamp = item.time(stamped, "creationTimestamp", stamped.getCreationTimestamp());
-    return stamp == PodTimes.UNKNOWN
+    return stamp == PodTimes.UNKNOWN && duration == PodTimes.UNKNOWN
         ? PodTimes.NONE
-        : new PodTimes(stamp, PodTimes.UNKNOWN, PodTimes.UNKNOWN, PodTimes.UNKNOWN, true);
+        : new PodTimes(
+            stamp, PodTimes.UNKNOWN, PodTimes.UNKNOWN, duration, stamp != PodTimes.UNKNOWN);
+  }
+
+  private static long durationMs(Map<String, String> annotations, Item item) {
+    if (!annotations.containsKey(DURATION)) {
+      return PodTimes.UNKNOWN;
+    }
+    double ms = 1000 * item.at(annotations, DURATION).number();
+    if (ms < 0 || ms > (double) Limits.MAX_TIME_MS) {
+      throw item.fault(
+          annotations, DURATION, "must be from 0 to " + Limits.MAX_TIME_MS / 1000 + " seconds");
+    }
+    return Math.round(ms);
   }
 }

@@ -8,10 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.NodeTraits;
+import org.gpusweep.model.PodControl;
+import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodVolume;
 import org.gpusweep.model.Startup;
@@ -36,18 +37,6 @@ record PodTemplate(
     boolean hostNetwork,
     boolean admitted) {
 
-  /** Of Volcano and KAI Scheduler. */
-  static final List<String> GANG_ANNOTATIONS =
-      List.of("scheduling.k8s.io/group-name", "scheduling.volcano.sh/group-name", "pod-group-name");
-
-  /** Of the coscheduling plugin, in its several versions. */
-  private static final List<String> GANG_LABELS =
-      List.of(
-          "scheduling.x-k8s.io/pod-group",
-          "pod-group.scheduling.sigs.k8s.io",
-          "pod-group.scheduling.sigs.k8s.io/name");
-
-  private static final String GANG_SIZE_LABEL = "pod-group.scheduling.sigs.k8s.io/min-available";
   private static final List<String> OWN_SCHEDULERS =
       List.of("", "default-scheduler", "simon-scheduler");
 
@@ -62,9 +51,7 @@ record PodTemplate(
       PodSpec.Role role,
       Item item,
       Interner interner) {
-    if (spec.getContainers().isEmpty()) {
-      throw item.fault(spec, "containers", "a pod needs at least one container");
-    }
+
     if (!spec.getResourceClaims().isEmpty()) {
       item.warn(
           "resourceClaims", "Dynamic Resource Allocation is not modelled: claims hold nothing");
@@ -73,19 +60,25 @@ record PodTemplate(
     if (!OWN_SCHEDULERS.contains(scheduler)) {
       item.warn(
           "schedulerName",
-          Text.quote(scheduler) + " is not modelled: the policy under test places every pod");
+          Text.quote(scheduler)
+              + " is not modelled: the policy under test places its pods, by a profile of that name if it has one");
     }
-    RuleTemplate rules = RuleTemplate.read(spec, item);
+    Requests requests = item.orExcused(() -> Requests.read(spec, status, item), Requests.NONE);
+    GpuRequest gpus =
+        item.orExcused(() -> GpuRequest.read(metadata.getAnnotations(), item), GpuRequest.NONE);
+    Gang gang = item.orExcused(() -> Gangs.namedBy(metadata, item), Gang.NONE);
+    RuleTemplate given = item.orExcused(() -> RuleTemplate.read(spec, item), RuleTemplate.NONE);
+    RuleTemplate rules = controlled(given, metadata, spec, item);
     PodTemplate template =
         new PodTemplate(
             item.namespace(),
             metadata.getLabels(),
             role,
-            Requests.read(spec, status, item),
-            GpuRequest.read(metadata.getAnnotations(), item),
+            requests,
+            gpus,
             rules,
             startup(spec, rules.base().volumes()),
-            gang(metadata, item),
+            gang,
             new Classes(
                 spec.getPriority(),
                 Item.text(spec.getPriorityClassName()),
@@ -111,21 +104,33 @@ record PodTemplate(
         admitted);
   }
 
-  static Gang gang(ObjectMeta metadata, Item item) {
-    for (String label : GANG_LABELS) {
-      String name = metadata.getLabels().getOrDefault(label, "");
-      if (!name.isEmpty()) {
-        return new Gang(
-            name, item.whole(metadata.getLabels(), GANG_SIZE_LABEL, Limits.MAX_PODS, 0));
-      }
-    }
-    for (String annotation : GANG_ANNOTATIONS) {
-      String name = metadata.getAnnotations().getOrDefault(annotation, "");
-      if (!name.isEmpty()) {
-        return new Gang(name, 0);
-      }
-    }
-    return Gang.NONE;
+  /**
+   * Kueue lifts its own gates when it admits a pod, so they only say that the pod is in a queue.
+   */
+  private static RuleTemplate controlled(
+      RuleTemplate given,
+      ObjectMeta metadata,
+      io.fabric8.kubernetes.api.model.PodSpec spec,
+      Item item) {
+    PodRules base = given.base();
+    List<String> gates =
+        base.gates().stream().filter(gate -> !gate.startsWith("kueue.x-k8s.io/")).toList();
+    String scheduler = Item.text(spec.getSchedulerName());
+    long deadlineMs =
+        item.orExcused(
+            () -> item.deadlineMs(spec, "activeDeadlineSeconds", spec.getActiveDeadlineSeconds()),
+            0L);
+    PodControl control =
+        new PodControl(
+            OWN_SCHEDULERS.contains(scheduler) ? "" : scheduler,
+            gates.size() == base.gates().size()
+                ? ""
+                : metadata.getLabels().getOrDefault(Gangs.QUEUE_LABEL, "default"),
+            Item.text(spec.getNodeName()).isEmpty() ? item.oddity() : "",
+            deadlineMs,
+            PodControl.JobBounds.NONE,
+            List.of());
+    return given.with(base.toBuilder().gates(gates).control(control).build());
   }
 
   private static Startup startup(
@@ -165,11 +170,7 @@ record PodTemplate(
     volumes.addAll(rules.base().volumes());
     return with(
         labels,
-        new RuleTemplate(
-            rules.base().toBuilder().volumes(volumes).build(),
-            rules.affinity(),
-            rules.antiAffinity(),
-            rules.spread()),
+        rules.with(rules.base().toBuilder().volumes(volumes).build()),
         new Startup(
             startup.images(),
             startup.fsGroup(),

@@ -24,9 +24,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param containers its init containers in their order, and then the others
  * @param podLevel the pod's own {@code resources}, after the API server's defaulting
+ * @param podLimits the limits among those
  */
 record Requests(
-    List<Part> containers, Map<String, BigDecimal> podLevel, Map<String, BigDecimal> overhead) {
+    List<Part> containers,
+    Map<String, BigDecimal> podLevel,
+    Map<String, BigDecimal> podLimits,
+    Map<String, BigDecimal> overhead) {
+  static final Requests NONE = new Requests(List.of(), Map.of(), Map.of(), Map.of());
+
   static final String CPU = "cpu";
   static final String MEMORY = "memory";
   static final String DISK = "ephemeral-storage";
@@ -52,6 +58,9 @@ record Requests(
 
   static Requests read(
       io.fabric8.kubernetes.api.model.PodSpec spec, @Nullable PodStatus status, Item item) {
+    if (spec.getContainers().isEmpty()) {
+      throw item.fault(spec, "containers", "a pod needs at least one container");
+    }
     List<Part> parts = new ArrayList<>();
     for (Container container : spec.getInitContainers()) {
       Role role = isSidecar(container) ? Role.SIDECAR : Role.INIT;
@@ -61,7 +70,12 @@ record Requests(
       parts.add(part(Role.MAIN, container, status, item));
     }
     Map<String, BigDecimal> overhead = Quantities.of(spec.getOverhead());
-    return new Requests(parts, podLevel(spec.getResources(), parts, item), overhead);
+    ResourceRequirements own = spec.getResources();
+    return new Requests(
+        parts,
+        podLevel(own, parts, item),
+        Quantities.of(own == null ? null : own.getLimits()),
+        overhead);
   }
 
   static boolean isSidecar(Container initContainer) {
@@ -71,6 +85,15 @@ record Requests(
   /** What the pod needs free on a node. */
   Map<String, BigDecimal> total() {
     return total(Map.of());
+  }
+
+  /** The limits, added up as a quota does. The overhead counts only where there is a limit. */
+  Map<String, BigDecimal> limits() {
+    List<Part> limits =
+        containers.stream().map(part -> new Part(part.role(), part.limits(), Map.of())).toList();
+    Map<String, BigDecimal> total = either(podLimits, peak(limits, Map.of()));
+    total.replaceAll((name, limit) -> limit.add(overhead.getOrDefault(name, BigDecimal.ZERO)));
+    return total;
   }
 
   /** What kube-scheduler's scores count. */
@@ -163,7 +186,7 @@ record Requests(
 
   private static Map<String, BigDecimal> checked(Map<String, Quantity> list, Item item) {
     Map<String, BigDecimal> amounts = Quantities.of(list);
-    List<String> standard = List.of(CPU, MEMORY, DISK, GpuRequest.NVIDIA);
+    List<String> standard = List.of(CPU, MEMORY, DISK, ResourceNames.NVIDIA);
     amounts.forEach(
         (name, amount) -> {
           boolean extended = name.contains("/");
@@ -184,7 +207,7 @@ record Requests(
     if (resource.equals(CPU)) {
       return Limits.MAX_CPU_MILLI / 1000;
     }
-    return GpuRequest.RESOURCES.contains(resource) ? NodeType.MAX_GPUS : Limits.MAX_MEMORY_BYTES;
+    return ResourceNames.countsGpus(resource) ? NodeType.MAX_GPUS : Limits.MAX_MEMORY_BYTES;
   }
 
   /** The first's amounts, and the second's for the resources that the first lacks. */

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 record RuleTemplate(
     PodRules base, List<OwnKeys> affinity, List<OwnKeys> antiAffinity, List<OwnKeys> spread) {
+  static final RuleTemplate NONE = new RuleTemplate(PodRules.NONE, List.of(), List.of(), List.of());
+
   private static final int MAX_WEIGHT = 100;
   private static final int MAX_PORT = 65_535;
 
@@ -107,6 +109,11 @@ record RuleTemplate(
         affinity.keys(),
         anti.keys(),
         spread.stream().map(s -> new OwnKeys(s.getMatchLabelKeys(), List.of())).toList());
+  }
+
+  /** With other rules that have the same terms. */
+  RuleTemplate with(PodRules other) {
+    return new RuleTemplate(other, affinity, antiAffinity, spread);
   }
 
   /** The rules of a pod with these labels. */

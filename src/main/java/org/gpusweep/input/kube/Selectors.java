@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Selectors {
   private static final List<String> NODE_OPERATORS =
       List.of("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt");
-  private static final List<String> LABEL_OPERATORS = NODE_OPERATORS.subList(0, 4);
+  static final List<String> LABEL_OPERATORS = NODE_OPERATORS.subList(0, 4);
   private static final List<String> EFFECTS =
       List.of("NoSchedule", "PreferNoSchedule", "NoExecute");
 
@@ -64,7 +64,7 @@ final class Selectors {
     return Selector.of(requirements);
   }
 
-  private static Requirement requirement(
+  static Requirement requirement(
       Object at, @Nullable String key, String word, List<String> values, Item item) {
     Requirement.Operator operator =
         switch (word) {

@@ -12,12 +12,17 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.gpusweep.input.text.Documents;
 import org.gpusweep.input.text.Source;
+import org.gpusweep.input.text.Tree;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +35,16 @@ public final class Snapshot {
   private static final int NOT_FOUND = 404;
   private static final int EXPIRED = 410;
 
+  private static final ApiResource DEFINITIONS =
+      new ApiResource(
+          "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
+
   private final ApiServer server;
   private final SnapshotFile file;
   private final Warnings warnings = new Warnings();
-  private final ManifestBinder binder = new ManifestBinder(warnings);
+  private final List<String> forbidden = new ArrayList<>();
   private final Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
   private final ObjectMapper json = new ObjectMapper();
-  private boolean hasGangs;
 
   /**
    * What was written.
@@ -76,7 +84,7 @@ public final class Snapshot {
         }
       }
       return new Snapshot(server, file).copy();
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       String cause =
           e instanceof NoSuchFileException
               ? "its folder does not exist"
@@ -86,11 +94,23 @@ public final class Snapshot {
   }
 
   private Summary copy() throws IOException {
-    for (Kind kind : Kind.values()) {
-      // Few may list custom resources, so they are asked for only when a pod needs them.
-      if (hasGangs || !kind.isPodGroup()) {
-        copy(kind);
+    Arrays.stream(Kind.values())
+        .filter(kind -> !kind.isCustom())
+        .forEach(kind -> copy(ApiResource.of(kind), kind));
+    for (ApiResource resource : customResources()) {
+      Kind kind = Kind.of(resource.kind(), resource.apiVersion());
+      if (kind != null) {
+        copy(resource, kind);
+      } else if (!OtherKinds.isHarmless(resource.apiVersion(), resource.kind())) {
+        warnOf(resource);
       }
+    }
+    OtherKinds.INFLUENTIAL.forEach(this::warnOf);
+    if (!forbidden.isEmpty()) {
+      warnings.add(
+          "the snapshot has no "
+              + String.join(", ", new LinkedHashSet<>(forbidden))
+              + ": listing them is forbidden");
     }
     file.finish(warnings.toList());
     int nodes = counts.getOrDefault(Kind.NODE, 0);
@@ -99,77 +119,63 @@ public final class Snapshot {
     return new Summary(server.url(), nodes, pods, all - nodes - pods, warnings.toList());
   }
 
-  /** Pages of two listings do not add up to one state, so an expired token starts the kind anew. */
-  private void copy(Kind kind) throws IOException {
+  /**
+   * Those that the cluster defines. Who may not list the definitions can try those that are read.
+   */
+  private List<ApiResource> customResources() {
+    List<ApiResource> found = new ArrayList<>();
+    int status =
+        list(DEFINITIONS, false, found::clear, definition -> served(definition.get("spec"), found))
+            .status();
+    if (status != OK) {
+      Arrays.stream(Kind.values()).filter(Kind::isCustom).map(ApiResource::of).forEach(found::add);
+      warnings.add(
+          "the snapshot cannot tell of custom resources that are not read: listing "
+              + DEFINITIONS.plural()
+              + " failed ("
+              + status
+              + ")");
+    }
+    return found;
+  }
+
+  /**
+   * Adds the version in which its objects are stored, for which no conversion webhook is called.
+   */
+  private static void served(Tree definition, List<ApiResource> found) {
+    definition.get("versions").items().stream()
+        .filter(version -> version.get("served").flag(false))
+        .max(Comparator.comparing(version -> version.get("storage").flag(false)))
+        .map(version -> definition.get("group").text() + "/" + version.get("name").text())
+        .ifPresent(
+            version ->
+                found.add(
+                    new ApiResource(
+                        version,
+                        definition.at("names", "kind").text(),
+                        definition.at("names", "plural").text())));
+  }
+
+  private void copy(ApiResource resource, Kind kind) {
     long start = file.position();
-    for (int listing = 0; listing < MAX_LISTINGS; listing++) {
-      ApiServer.Answer last = list(kind);
-      if (last.status() == OK) {
-        return;
-      }
-      file.rewind(start);
-      counts.remove(kind);
-      if (last.status() != EXPIRED) {
-        refused(kind, last);
-        return;
-      }
-    }
-    throw new InputException(
-        server.url() + ": the list of " + kind.plural + " expired " + MAX_LISTINGS + " times");
-  }
-
-  /** Gives the last answer, which is that of the last page unless one was refused. */
-  private ApiServer.Answer list(Kind kind) throws IOException {
-    String token = "";
-    while (true) {
-      ApiServer.Answer answer = server.page(kind, token);
-      if (answer.status() != OK) {
-        return answer;
-      }
-      Source page = Source.ofBytes(server.url() + kind.path(), answer.body().getBytes(UTF_8));
-      String next = continueToken(answer.body(), page);
-      try {
-        Documents.forEachObject(page, (object, word) -> add(binder.bind(object, kind)));
-      } catch (UncheckedIOException e) {
-        throw e.getCause();
-      }
-      if (next.isEmpty()) {
-        return answer;
-      }
-      if (next.equals(token)) {
-        throw new InputException(page.label() + ": the server gave the same page twice");
-      }
-      token = next;
-    }
-  }
-
-  private void add(Item item) {
-    counts.merge(item.kind(), 1, Integer::sum);
-    hasGangs |=
-        item.kind() == Kind.POD && !PodTemplate.gang(item.metadata(), item).name().isEmpty();
-    try {
-      file.add(item);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private String continueToken(String body, Source page) {
-    Envelope envelope = envelope(body);
-    if (envelope == null || !Item.text(envelope.kind()).endsWith("List")) {
-      throw new InputException(page.label() + ": the answer is not a Kubernetes list");
-    }
-    JsonNode metadata = envelope.metadata();
-    return metadata == null ? "" : metadata.path("continue").asText("");
-  }
-
-  private void refused(Kind kind, ApiServer.Answer answer) {
+    ManifestBinder binder = new ManifestBinder(warnings);
+    Runnable forget =
+        () -> {
+          file.rewind(start);
+          counts.remove(kind);
+        };
+    Consumer<Tree> add =
+        object -> {
+          Item item = binder.bind(object, kind);
+          if (item != null) {
+            counts.merge(kind, 1, Integer::sum);
+            file.add(item);
+          }
+        };
+    ApiServer.Answer answer = list(resource, false, forget, add);
     int status = answer.status();
-    if (status == UNAUTHORIZED) {
-      throw new InputException(
-          server.url() + ": the server does not accept the kubeconfig's credentials (401)");
-    }
-    if (kind == Kind.NODE || kind == Kind.POD || (status != FORBIDDEN && status != NOT_FOUND)) {
+    boolean mayLack = kind.isCustom() || status == FORBIDDEN || status == NOT_FOUND;
+    if (status != OK && (kind == Kind.NODE || kind == Kind.POD || !mayLack)) {
       Envelope envelope = envelope(answer.body());
       String said = envelope == null ? "" : Item.text(envelope.message());
       throw new InputException(
@@ -180,7 +186,9 @@ public final class Snapshot {
                   status,
                   said.isEmpty() ? "" : ": " + said.replaceAll("\\s+", " ")));
     }
-    if (status == FORBIDDEN || !kind.isPodGroup()) {
+    if (kind.isCustom()) {
+      noteOfExtra(resource, status);
+    } else if (status != OK) {
       warnings.add(
           "the snapshot has no %s of %s: %s"
               .formatted(
@@ -190,6 +198,82 @@ public final class Snapshot {
                       ? "listing them is forbidden"
                       : "the server has no such kind"));
     }
+  }
+
+  /** Gives the warning that a dump with these objects would give. Only their names are read. */
+  private void warnOf(ApiResource resource) {
+    Consumer<Tree> warn =
+        object -> OtherKinds.skip(object, resource.apiVersion(), resource.kind(), warnings);
+    noteOfExtra(resource, list(resource, true, () -> {}, warn).status());
+  }
+
+  /** For a kind that a cluster need not have, and that few users may list. */
+  private void noteOfExtra(ApiResource resource, int status) {
+    if (status == FORBIDDEN) {
+      forbidden.add(resource.plural());
+    } else if (status != OK && status != NOT_FOUND) {
+      warnings.add(
+          "the snapshot cannot tell of "
+              + resource.plural()
+              + ": listing them failed ("
+              + status
+              + ")");
+    }
+  }
+
+  /**
+   * Gives the last answer. Pages of two listings do not add up to one state, so an expired token
+   * starts the kind anew.
+   *
+   * @param forget undoes what was done for the objects of a listing that failed
+   */
+  private ApiServer.Answer list(
+      ApiResource kind, boolean namesOnly, Runnable forget, Consumer<Tree> action) {
+    for (int listing = 0; listing < MAX_LISTINGS; listing++) {
+      ApiServer.Answer last = pages(kind, namesOnly, action);
+      if (last.status() == UNAUTHORIZED) {
+        throw new InputException(
+            server.url() + ": the server does not accept the kubeconfig's credentials (401)");
+      }
+      if (last.status() != OK) {
+        forget.run();
+      }
+      if (last.status() != EXPIRED) {
+        return last;
+      }
+    }
+    throw new InputException(
+        server.url() + ": the list of " + kind.plural() + " expired " + MAX_LISTINGS + " times");
+  }
+
+  /** Gives the last answer, which is that of the last page unless one was refused. */
+  private ApiServer.Answer pages(ApiResource kind, boolean namesOnly, Consumer<Tree> action) {
+    String token = "";
+    while (true) {
+      ApiServer.Answer answer = server.page(kind, token, namesOnly);
+      if (answer.status() != OK) {
+        return answer;
+      }
+      Source page = Source.ofBytes(server.url() + kind.path(), answer.body().getBytes(UTF_8));
+      String next = continueToken(answer.body(), page);
+      Documents.forEachObject(page, (object, word) -> action.accept(object));
+      if (next.isEmpty()) {
+        return answer;
+      }
+      if (next.equals(token)) {
+        throw new InputException(page.label() + ": the server gave the same page twice");
+      }
+      token = next;
+    }
+  }
+
+  private String continueToken(String body, Source page) {
+    Envelope envelope = envelope(body);
+    if (envelope == null || !Item.text(envelope.kind()).endsWith("List")) {
+      throw new InputException(page.label() + ": the answer is not a Kubernetes list");
+    }
+    JsonNode metadata = envelope.metadata();
+    return metadata == null ? "" : metadata.path("continue").asText("");
   }
 
   /** A list or a failure's status, without any items. */

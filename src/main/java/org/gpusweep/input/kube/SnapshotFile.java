@@ -32,6 +32,7 @@ final class SnapshotFile implements AutoCloseable {
   private final FileChannel channel;
   private final boolean yaml;
   private final Encoder encoder;
+  private long written;
 
   /** Writes what was bound of an object. */
   static final class Encoder {
@@ -78,18 +79,23 @@ final class SnapshotFile implements AutoCloseable {
     write(yaml ? "" : "{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n");
   }
 
-  void add(Item item) throws IOException {
+  void add(Item item) {
     write(encoder.encode(item));
     write(yaml ? "" : ",\n");
   }
 
-  long position() throws IOException {
-    return channel.position();
+  long position() {
+    return written;
   }
 
   /** Forgets what was added after a {@link #position}. */
-  void rewind(long position) throws IOException {
-    channel.truncate(position);
+  void rewind(long position) {
+    written = position;
+    try {
+      channel.truncate(position);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   void finish(List<String> warnings) throws IOException {
@@ -102,14 +108,18 @@ final class SnapshotFile implements AutoCloseable {
     Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  private void write(String text) throws IOException {
+  private void write(String text) {
     write(text.getBytes(UTF_8));
   }
 
-  private void write(byte[] bytes) throws IOException {
+  private void write(byte[] bytes) {
     ByteBuffer buffer = ByteBuffer.wrap(bytes);
-    while (buffer.hasRemaining()) {
-      channel.write(buffer);
+    try {
+      while (buffer.hasRemaining()) {
+        written += channel.write(buffer);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

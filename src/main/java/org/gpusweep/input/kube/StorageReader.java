@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.TopologySelectorLabelRequirement;
 import io.fabric8.kubernetes.api.model.TopologySelectorTerm;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeNodeAffinity;
+import io.fabric8.kubernetes.api.model.storage.CSIStorageCapacity;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.ArrayList;
 import java.util.List;
@@ -159,6 +160,16 @@ final class StorageReader {
         Item.text(type.getProvisioner()),
         item.choice(type, "volumeBindingMode", mode, "Immediate", "WaitForFirstConsumer"),
         topologies);
+  }
+
+  static Storage.Capacity capacity(CSIStorageCapacity object, Item item) {
+    Quantity most =
+        object.getMaximumVolumeSize() != null
+            ? object.getMaximumVolumeSize()
+            : object.getCapacity();
+    return new Storage.Capacity(
+        Selectors.labels(object.getNodeTopology(), item),
+        most == null ? 0 : bytes(Map.of("storage", most)));
   }
 
   private static long bytes(Map<String, Quantity> resources) {

@@ -85,7 +85,10 @@ record NamedPolicy(
 
   private NamedPolicy named(String name) {
     return new NamedPolicy(
-        new Policy(name, policy.scores(), policy.device()), definition, custom, origin);
+        new Policy(name, policy.scores(), policy.device(), policy.profiles()),
+        definition,
+        custom,
+        origin);
   }
 
   private static String definition(Policy policy, Registry registry) {
@@ -104,7 +107,9 @@ record NamedPolicy(
               });
       scores.put(score.plugin(), score.weight() + changed.toString());
     }
-    return scores + PolicyCheck.deviceOf(policy, registry);
+    Map<String, String> profiles = new TreeMap<>();
+    policy.profiles().forEach((name, other) -> profiles.put(name, definition(other, registry)));
+    return scores + PolicyCheck.deviceOf(policy, registry) + (profiles.isEmpty() ? "" : profiles);
   }
 
   private static String canonical(Option option, String text) {

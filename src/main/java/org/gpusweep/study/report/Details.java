@@ -39,6 +39,7 @@ final class Details {
         List.of(Manifest.RUN_ID, Manifest.SEED, standings.compared().column(), "capacity_milli"));
     columns.addAll(List.of("status", "error", "warnings"));
     columns.addAll(WaitMeans.COLUMNS);
+    columns.addAll(IdleMeans.COLUMNS);
     folder.scan(Table.RUNS, columns, this::addRun);
     allotMaps(views);
     feed("curves", CurveBands.COLUMNS);

@@ -32,6 +32,7 @@ final class Series {
       parts.put(Table.RUNS, new WaitMeans());
       parts.put("timeline", new Timeline());
     } else {
+      parts.put(Table.RUNS, new IdleMeans());
       parts.put("curves", new CurveBands());
       parts.put("phases", new PhaseMeans());
     }

@@ -77,7 +77,8 @@ final class PluginSets {
 
   /** Plugins that neither score nor need a word here: the run warns where they would matter. */
   private static final List<String> PLUMBING =
-      List.of("PrioritySort", "DefaultPreemption", "DefaultBinder", "DynamicResources");
+      List.of(
+          "PrioritySort", "DefaultPreemption", "DefaultBinder", "DynamicResources", "Coscheduling");
 
   private static final List<String> NOT_MODELLED =
       List.of(
@@ -86,7 +87,15 @@ final class PluginSets {
           "RequestedToCapacityRatio",
           "NodeLabel",
           "ServiceAffinity",
-          "Open-Local");
+          "Open-Local",
+          "CapacityScheduling",
+          "NodeResourcesAllocatable",
+          "NodeResourceTopologyMatch",
+          "TargetLoadPacking",
+          "LoadVariationRiskBalancing",
+          "LowRiskOverCommitment",
+          "NetworkOverhead",
+          "PodState");
 
   private static final List<String> OTHER_POINTS =
       List.of(
@@ -192,7 +201,8 @@ final class PluginSets {
     Tree name = plugin.get("name");
     String text = name.text();
     boolean scores = registry.plugins().stream().anyMatch(each -> each.name().equals(ours(text)));
-    if (scoring && !known.contains(text)) {
+    // A real cluster may have plugins of its own, so only a near miss is taken for a slip.
+    if (scoring && !known.contains(text) && (scoreOnly || unknown(text).endsWith("?"))) {
       throw name.error(unknown(text));
     } else if (!known.contains(text) || NOT_MODELLED.contains(text) || (scoreOnly && !scores)) {
       notes.add(name, "ignored: " + Text.quote(text) + " is not modelled at this extension point");

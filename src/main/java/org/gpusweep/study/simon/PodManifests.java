@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.gpusweep.input.kube.GpuManifests;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -92,9 +93,8 @@ public final class PodManifests {
             stamped ? "" : creationTime(pod),
             GPU + "gpu-card-model",
             shape.gpuSpec()));
-    if (shape.gpuCount() > 0 && !requestsGpus(shape)) {
-      annotations.put(GPU + "gpu-count", Integer.toString(shape.gpuCount()));
-      annotations.put(GPU + "gpu-milli", Integer.toString(shape.gpuMilli()));
+    if (shape.gpuCount() > 0) {
+      annotations.putAll(GpuManifests.annotations(shape));
     }
     if (pod.spec().role() == PodSpec.Role.STATIC) {
       annotations.put("kubernetes.io/config.mirror", pod.name());
@@ -175,14 +175,8 @@ public final class PodManifests {
   private static Map<String, Object> extendedResources(PodShape shape) {
     Map<String, Object> amounts = new TreeMap<>();
     shape.counters().forEach((name, amount) -> amounts.put(name, amount.toString()));
-    if (requestsGpus(shape)) {
-      amounts.put(shape.gpuResource(), Integer.toString(shape.gpuCount()));
-    }
+    amounts.putAll(GpuManifests.resources(shape));
     return amounts;
-  }
-
-  private static boolean requestsGpus(PodShape shape) {
-    return !shape.gpuResource().isEmpty() && !shape.isShare();
   }
 
   private static String bytes(long bytes) {

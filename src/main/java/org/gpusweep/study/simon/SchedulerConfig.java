@@ -3,6 +3,8 @@ package org.gpusweep.study.simon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.gpusweep.engine.rules.scores.PolicyCheck;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Policy;
@@ -21,6 +23,7 @@ public record SchedulerConfig(Policy policy, List<String> warnings) {
   private static final String KIND = "KubeSchedulerConfiguration";
   private static final String GROUP = "kubescheduler.config.k8s.io/";
   private static final List<String> VERSIONS = List.of("v1beta1", "v1beta2", "v1beta3", "v1");
+  private static final String DEFAULT_PROFILE = "default-scheduler";
   private static final String PERCENTAGE = "percentageOfNodesToScore";
 
   /** All but the first three concern the running of the scheduler and not its decisions. */
@@ -51,11 +54,27 @@ public record SchedulerConfig(Policy policy, List<String> warnings) {
     Notes notes = new Notes();
     int version = version(root.get("apiVersion"));
     notes.unknownKeys(root, KEYS);
-    Tree profile = profile(root.get("profiles"), notes);
-    notes.unknownKeys(profile, List.of("schedulerName", "plugins", "pluginConfig", PERCENTAGE));
     if (!root.get("extenders").items().isEmpty()) {
       notes.add(root.get("extenders"), "extenders are not called");
     }
+    Tree usual = usualProfile(root.get("profiles"));
+    Policy policy = policy(file.stem(), usual, root, version, registry, notes);
+    Map<String, Policy> others = new TreeMap<>();
+    for (Tree profile : root.get("profiles").items()) {
+      String name = nameOf(profile);
+      if (!name.equals(nameOf(usual)) && name.equals(DEFAULT_PROFILE)) {
+        notes.add(profile, "ignored: " + Text.quote(nameOf(usual)) + " places its pods");
+      } else if (!name.equals(nameOf(usual))) {
+        others.put(name, policy(name, profile, root, version, registry, notes));
+      }
+    }
+    return new SchedulerConfig(
+        new Policy(policy.name(), policy.scores(), policy.device(), others), notes.list());
+  }
+
+  private static Policy policy(
+      String policyName, Tree profile, Tree root, int version, Registry registry, Notes notes) {
+    notes.unknownKeys(profile, List.of("schedulerName", "plugins", "pluginConfig", PERCENTAGE));
     Tree percentage = (profile.has(PERCENTAGE) ? profile : root).get(PERCENTAGE);
     if (percentage.whole(100) < 100) {
       notes.add(percentage, "ignored: every node that fits is scored");
@@ -67,17 +86,21 @@ public record SchedulerConfig(Policy policy, List<String> warnings) {
     List<Policy.Score> scores = new ArrayList<>();
     weights.forEach((name, weight) -> scores.add(args.score(name, weight)));
     args.noteUnread(weights.keySet());
+    if (scores.isEmpty()) {
+      // With no score, kube-scheduler draws one of the nodes that fit.
+      scores.add(new Policy.Score("random", 1, Map.of()));
+    }
     String device = args.device();
     if (device.equals(PluginSets.DOT_PRODUCT) && !weights.containsKey(device)) {
       scores.add(args.score(device, 0));
     }
-    Policy policy = new Policy(file.stem(), scores, PluginSets.ours(device));
+    Policy policy = new Policy(policyName, scores, PluginSets.ours(device));
     try {
       PolicyCheck.check(policy, registry);
     } catch (InputException e) {
       throw profile.error(String.valueOf(e.getMessage()));
     }
-    return new SchedulerConfig(policy, notes.list());
+    return policy;
   }
 
   private static int version(Tree apiVersion) {
@@ -89,21 +112,15 @@ public record SchedulerConfig(Policy policy, List<String> warnings) {
     return version;
   }
 
-  /** The one to which simon hands its pods, or else the first. */
-  private static Tree profile(Tree list, Notes notes) {
-    List<Tree> profiles = list.items();
-    if (profiles.isEmpty()) {
-      return Tree.of(Map.of(), list.file());
-    }
-    Tree chosen =
-        profiles.stream()
-            .filter(profile -> profile.get("schedulerName").text("").equals("simon-scheduler"))
-            .findFirst()
-            .orElse(profiles.get(0));
-    if (profiles.size() > 1) {
-      String name = chosen.get("schedulerName").text("default-scheduler");
-      notes.add(list, "further profiles are ignored: " + Text.quote(name) + " places every pod");
-    }
-    return chosen;
+  /** The one for pods that name no other: simon's, else Kubernetes' default, else the first. */
+  private static Tree usualProfile(Tree list) {
+    return Stream.of("simon-scheduler", DEFAULT_PROFILE)
+        .flatMap(name -> list.items().stream().filter(profile -> nameOf(profile).equals(name)))
+        .findFirst()
+        .orElse(list.items().isEmpty() ? Tree.of(Map.of(), list.file()) : list.items().get(0));
+  }
+
+  private static String nameOf(Tree profile) {
+    return profile.get("schedulerName").text(DEFAULT_PROFILE);
   }
 }

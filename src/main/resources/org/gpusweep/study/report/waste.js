@@ -19,12 +19,45 @@ const IDLE_CAUSES = [
   of: (series) => cause.classes.reduce((sum, name) => sum + series.idle[name], 0),
 }));
 
+const UNUSABLE_CAUSES = [
+  { name: 'Down', key: 'down', meaning: 'the node is not ready, or the GPU is not allocatable' },
+  { name: 'Cordoned', key: 'cordoned', meaning: 'the node takes no new pods' },
+  { name: 'Excluded', key: 'excluded', meaning: 'no GPU pod of the cluster may go to the node' },
+  { name: 'No CPU', key: 'cpu', meaning: 'the node has no CPU for another GPU pod' },
+  { name: 'No memory', key: 'memory', meaning: 'the node has no memory for another GPU pod' },
+  { name: 'Layout', key: 'layout', meaning: 'the pieces or MIG instances that are left fit no pod' },
+  { name: 'Other', key: 'other', meaning: 'pod slots, ports, anti-affinity or another resource are in the way' },
+].map((cause, style) => ({ ...cause, style, of: (series) => series.usable[`unusable_${cause.key}_milli`] }));
+
+const USABLE = { name: 'Usable', style: 7, meaning: 'more pods like the cluster’s own would fit',
+  of: (series) => series.usable.usable_milli };
+
+function addUsable(parent, view) {
+  const series = view.series.filter((one) => one.usable);
+  const parts = [...UNUSABLE_CAUSES, USABLE].filter((part) => series.some((one) => part.of(one) > 0));
+  if (!parts.length) return;
+  const section = addSection(parent, 'usable', 'Which idle GPUs can be used',
+    'Physical GPUs at the end of the first pass, counted as gpusweep status counts them. '
+    + 'The figures differ from those of status because each run has placed pods of its own.');
+  const unusable = UNUSABLE_CAUSES.reduce((sum, cause) => sum + cause.of(series[0]), 0);
+  add(section, 'p', `With ${series[0].name}, ${figure(USABLE.of(series[0]), 1)} idle GPUs are usable `
+    + `and ${figure(unusable, 1)} are not.`);
+  addStackedChart(section, { id: 'usable-causes', corner: view.by, series, parts, unit: 'Idle GPUs' });
+  const key = add(section, 'ul', null, 'note');
+  parts.forEach((part) => add(key, 'li', `${part.name}: ${part.meaning}.`));
+}
+
 function addIdle(parent, view) {
+  addUsable(parent, view);
   const series = view.series.filter((one) => one.idle);
   const idleGpus = (one) => IDLE_CAUSES.reduce((sum, cause) => sum + cause.of(one), 0);
   if (!series.some((one) => idleGpus(one) > 0)) return;
   const section = addSection(parent, 'idle', 'What the idle GPUs are lost to',
     'At the end of the first pass, each idle GPU is shared out by what would stop a typical pod from using it.');
+  if (series.some((one) => one.usable)) {
+    add(section, 'p', 'These are the same idle GPUs as above, but here one pod is drawn at random, and its node '
+      + 'rules and memory play no part. Above, a GPU is unusable only if none of the pods can use it.', 'note');
+  }
   const first = series.find((one) => idleGpus(one) > 0);
   const largest = IDLE_CAUSES.reduce((a, b) => (b.of(first) > a.of(first) ? b : a));
   add(section, 'p', `With ${first.name}, ${figure(idleGpus(first), 1)} GPUs stay idle. The largest part, `

@@ -86,13 +86,13 @@ class ResidentsTest {
   }
 
   @Test
-  void aGangOutsideAQueuedReplayIsWarnedOf() {
-    PodSpec spec = PodSpec.PLAIN.withGang(new Gang("g", 0));
+  void aGangsResidentMembersCountTowardItsQuorum() {
+    PodSpec spec = PodSpec.PLAIN.withGang(new Gang("g", 2));
+    Pod running = new Pod("running", ONE_GPU, spec, PodTimes.NONE, Pin.to("a"));
     Pod member = new Pod("member", ONE_GPU, spec, PodTimes.NONE, Pin.NONE);
-    assertThat(run(List.of(), List.of(member), false).warnings())
-        .singleElement()
-        .asString()
-        .contains("only with replay: queued");
+
+    assertThat(Totals.of(run(List.of(running), List.of(member), false)).podsPlaced()).isOne();
+    assertThat(Totals.of(run(List.of(), List.of(member), false)).podsPlaced()).isZero();
   }
 
   private static Pod pinned(String name, PodShape shape, Pin pin) {

@@ -2,15 +2,15 @@ package org.gpusweep.input.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.dataformat.csv.CsvMapper;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.input.text.Source;
-import org.gpusweep.input.text.Text;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.SharedData;
@@ -24,31 +24,69 @@ class CasesTest {
   @ParameterizedTest
   @ValueSource(strings = {"fgd", "kube-default", "random"})
   void everyRecordedCaseGivesItsPlacementsAndReasons(String policy) throws IOException {
-    List<Source> cases =
-        Source.of(SharedData.path("cases/kubernetes")).list().stream()
-            .filter(Source::isFolder)
-            .toList();
-    assertThat(cases).isNotEmpty();
-    for (Source folder : cases) {
-      Source input = folder.resolve("input");
-      List<Object> args =
-          new ArrayList<>(List.of("simulate", "--policy", policy, "--placements", "-"));
-      args.addAll(
-          input.resolve("pods.csv").exists()
+    for (String name : Answers.casesIn("cases/kubernetes")) {
+      Path folder = SharedData.path("cases/kubernetes/" + name);
+      Path input = folder.resolve("input");
+      List<Object> flags = new ArrayList<>(List.of("--policy", policy));
+      flags.addAll(
+          Files.exists(input.resolve("pods.csv"))
               ? List.of(
                   "--cluster", input.resolve("nodes.csv"), "--workload", input.resolve("pods.csv"))
               : List.of("--cluster", input));
-      Programs.Finished run = Cli.run(args.toArray());
-      assertThat(run.status()).as(run.err()).isZero();
-      List<Map<String, String>> rows = csv(run.out());
-      for (Map<String, String> expected : csv(Text.read(folder.resolve("expected.csv")))) {
-        int before = rows.size();
-        rows.removeIf(row -> matches(row, expected));
-        assertThat(before - rows.size())
-            .as("%s: %s in %s", folder.fileName(), expected, run.out())
-            .isEqualTo(Integer.parseInt(expected.get("count")));
-      }
-      assertThat(rows).as(folder.fileName()).isEmpty();
+      Answers.checkPlacements(folder.resolve("expected.csv"), reason -> reason, flags.toArray());
+    }
+  }
+
+  @Test
+  void everyClusterGivesItsPlacementsAndItsStatus() throws IOException {
+    for (String name : Answers.casesIn("cases/clusters")) {
+      Path folder = SharedData.path("cases/clusters/" + name);
+      Answers.check(folder, folder.resolve("input"));
+    }
+  }
+
+  @Test
+  void everyFaultOfAClusterIsMended() throws IOException {
+    for (String file : Answers.faults()) {
+      Answers.checkFault(file, SharedData.path("cases/faults/cluster-" + file));
+    }
+    Path slips = SharedData.path("cases/faults/cluster-skipped-kind");
+    assertThat(Cli.run("simulate", "--cluster", slips.resolve("lower-node.yaml")).err())
+        .startsWith("error: ")
+        .contains("'gpu-a'", "did you mean 'Node'?");
+    assertThat(Cli.run("simulate", "--cluster", slips.resolve("lower-kind.yaml")).err())
+        .startsWith("error: ")
+        .contains("'web'", "did you mean 'Deployment'?");
+    Path files = SharedData.path("cases/faults/cluster-scheduler-files");
+    for (String policy : List.of("cosched", "no-scoring", "default-second")) {
+      List<String> nodes =
+          Answers.placements(
+                  "--cluster",
+                  files.resolve("cluster.yaml"),
+                  "--policy",
+                  files.resolve(policy + ".yaml"))
+              .stream()
+              .map(row -> row.get("node"))
+              .toList();
+      assertThat(nodes).hasSize(2).doesNotContain("");
+      assertThat(policy.equals("no-scoring") || !nodes.get(0).equals(nodes.get(1)))
+          .as(policy + " spreads")
+          .isTrue();
+    }
+  }
+
+  @Test
+  void theCompanysStatusHasItsFactsAndASimulationAgrees() throws IOException {
+    Path cluster = SharedData.path("cases/company/cluster.json");
+
+    JsonNode status = Answers.status(cluster);
+    JsonNode run =
+        new ObjectMapper()
+            .readTree(Cli.run("simulate", "--cluster", cluster, "--format", "json").out());
+
+    Answers.checkCompany(status);
+    for (String figure : List.of("gpus", "allocated", "usable", "unusable_total", "unusable")) {
+      assertThat(run.get(figure)).as(figure).isEqualTo(status.get(figure));
     }
   }
 
@@ -80,19 +118,5 @@ class CasesTest {
     assertThat(run.out())
         .contains(",arrive,notebook-0,", ",arrive,telemetry-")
         .doesNotContain(",resident,");
-  }
-
-  private static boolean matches(Map<String, String> row, Map<String, String> expected) {
-    return row.get("pod").matches(expected.get("pods").replace("*", ".*"))
-        && row.get("node").equals(expected.get("node"))
-        && row.get("reason").startsWith(expected.get("reason"));
-  }
-
-  private static List<Map<String, String>> csv(String text) throws IOException {
-    return new CsvMapper()
-        .readerFor(Map.class)
-        .with(CsvSchema.emptySchema().withHeader())
-        .<Map<String, String>>readValues(text)
-        .readAll();
   }
 }

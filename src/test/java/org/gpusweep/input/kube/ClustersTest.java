@@ -22,6 +22,7 @@ import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.DisruptionBudget;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Selector;
@@ -63,7 +64,10 @@ class ClustersTest {
         read(
             object("Node", "a", "status: {" + capacity + "}"),
             object("Node", "b", "status: {" + ROOM + ", " + capacity + "}"));
-    assertThat(read.nodes()).extracting(n -> n.type().gpuCount()).containsExactly(4, 2);
+    assertThat(read.nodes()).extracting(n -> n.type().gpuCount()).containsExactly(4, 4);
+    assertThat(read.nodes())
+        .extracting(n -> NodeState.empty(n.type()).freeGpus())
+        .containsExactly(4, 2);
   }
 
   @Test

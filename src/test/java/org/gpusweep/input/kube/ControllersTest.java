@@ -23,11 +23,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Startup;
 import org.gpusweep.model.Storage;
+import org.gpusweep.model.UnmadePods;
+import org.gpusweep.model.Workload;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -127,6 +130,128 @@ class ControllersTest {
                 cron.formatted(false, ""),
                 controller("Job", "run" + ownedBy("CronJob", "c"), "parallelism: 1")))
         .containsExactly("run-0");
+  }
+
+  @Test
+  void aCronJobThatAClusterHoldsAddsNothingButSaysSoIfItAsksForGpus() {
+    Manifests read =
+        onNode(
+            object(
+                "CronJob",
+                "c, uid: u",
+                "spec: {schedule: '0 0 1 1 *', jobTemplate: {spec: {template: {spec: {"
+                    + ONE_GPU
+                    + "}}}}}"));
+
+    assertThat(read.unbound().pods()).isEmpty();
+    assertThat(read.cluster().warnings()).singleElement().asString().contains("has yet to start");
+  }
+
+  @Test
+  void anIndexedJobMakesItsLowestOpenIndexesAndKeepsTheRestForLater() {
+    String body =
+        "spec: {completionMode: Indexed, completions: 9, parallelism: 3, template: {spec: {%s}}}, status: {succeeded: 3, completedIndexes: '0,2-3', failedIndexes: '4'}";
+    Workload pods =
+        onNode(
+                object("Job", "j", body.formatted(ONE_GPU)),
+                pod(
+                    "runs, labels: {" + JobState.INDEX_LABEL + ": '5'}" + ownedBy("Job", "j"),
+                    BOUND))
+            .unbound();
+
+    assertThat(pods.pods())
+        .extracting(Pod::name, pod -> pod.labels().get(JobState.INDEX_LABEL))
+        .containsExactly(tuple("j-1", "1"), tuple("j-6", "6"));
+    assertThat(pods.unmade()).extracting(UnmadePods::count).containsExactly(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "podReplacementPolicy: TerminatingOrFailed; 1",
+        "podReplacementPolicy: Failed; 0",
+        "podFailurePolicy: {rules: [{action: Ignore}]}; 0",
+        "managedBy: kubernetes.io/job-controller; 1",
+        "managedBy: kueue.x-k8s.io/multikueue; 0",
+        "activeDeadlineSeconds: 3601; 1",
+        "activeDeadlineSeconds: 3600; 0"
+      })
+  void aJobReplacesATerminatingPodOnlyIfItMay(String setting, int pods) {
+    String body = "spec: {%s, template: {spec: {%s}}}, status: {startTime: '2024-01-01T00:00:00Z'}";
+    String going =
+        "going, creationTimestamp: '2024-01-01T01:00:00Z', deletionTimestamp: '2024-01-02T00:00:00Z'";
+
+    assertThat(
+            unbound(
+                object("Job", "j", body.formatted(setting, ONE_GPU)),
+                pod(going + ownedBy("Job", "j"), BOUND)))
+        .hasSize(pods);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "strategy: {}; 2",
+        "strategy: {rollingUpdate: {maxSurge: 0}}; 1",
+        "strategy: {rollingUpdate: {maxSurge: 3, maxUnavailable: 0}}; 3",
+        "strategy: {rollingUpdate: {maxSurge: 100%, maxUnavailable: 50%}}; 4",
+        "strategy: {type: Recreate}; 0",
+        "paused: true; 0"
+      })
+  void aNewTemplateSurgesBesideFourOldPods(String strategy, int pods) {
+    List<String> objects = new ArrayList<>();
+    objects.add(
+        controller("Deployment", "web", "replicas: 4, " + strategy).replace("app:1", "app:2"));
+    objects.add(controller("ReplicaSet", "old" + ownedBy("Deployment", "web"), "replicas: 4"));
+    IntStream.range(0, 4)
+        .forEach(i -> objects.add(pod("old-" + i + ownedBy("ReplicaSet", "old"), BOUND)));
+
+    assertThat(unbound(objects.toArray(String[]::new))).hasSize(pods);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "spec: {hard: {requests.nvidia.com/gpu: 3}}; 2",
+        "spec: {hard: {requests.nvidia.com/gpu: 3}}, status: {used: {requests.nvidia.com/gpu: 2}}; 1",
+        "spec: {hard: {limits.cpu: 2500m}}; 1",
+        "spec: {hard: {count/pods: 4}}; 3",
+        "spec: {hard: {requests.memory: 1Ti}}; 0",
+        "spec: {hard: {pods: 0}, scopes: [BestEffort]}; 5",
+        "spec: {hard: {pods: 1}, scopes: [NotTerminating]}; 0",
+        "spec: {hard: {pods: 1}, scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [usual]}]}}; 1"
+      })
+  void aQuotaLetsAsManyOfFivePodsBeMadeAsFitBesideOneThatIsPending(String quota, int pods) {
+    Workload made =
+        onNode(
+                object("ResourceQuota", "q", quota),
+                object("PriorityClass", "usual", "value: 5, globalDefault: true"),
+                pod("pending, uid: u", ONE_GPU),
+                controller("Deployment", "web", "replicas: 5"))
+            .unbound();
+
+    assertThat(made.pods()).hasSize(1 + pods);
+    assertThat(made.unmade()).hasSize(5 - pods);
+  }
+
+  @Test
+  void aJobThatIsSuspendedInAQueueIsAGangThatWaitsThere() {
+    List<Pod> pods =
+        onNode(
+                controller(
+                    "Job",
+                    "j, labels: {kueue.x-k8s.io/queue-name: main}",
+                    "suspend: true, parallelism: 2"))
+            .unbound()
+            .pods();
+
+    assertThat(pods)
+        .hasSize(2)
+        .extracting(pod -> pod.spec().gang(), pod -> pod.spec().rules().control().queue())
+        .containsOnly(tuple(new Gang("default/j", 2), "main"));
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.gpusweep.input.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.entry;
 import static org.gpusweep.input.kube.Samples.NODE;
 import static org.gpusweep.input.kube.Samples.ONE_GPU;
 import static org.gpusweep.input.kube.Samples.containers;
@@ -10,6 +11,8 @@ import static org.gpusweep.input.kube.Samples.controller;
 import static org.gpusweep.input.kube.Samples.node;
 import static org.gpusweep.input.kube.Samples.object;
 import static org.gpusweep.input.kube.Samples.onNode;
+import static org.gpusweep.input.kube.Samples.ownedBy;
+import static org.gpusweep.input.kube.Samples.placed;
 import static org.gpusweep.input.kube.Samples.pod;
 import static org.gpusweep.input.kube.Samples.read;
 import static org.gpusweep.input.kube.Samples.run;
@@ -31,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Errors for what is wrong, and warnings for what is not modelled. */
 class FaultsTest {
@@ -61,6 +65,12 @@ class FaultsTest {
         Arguments.of(
             node("n2", "", "nvidia.com/gpu: 5000"),
             "status.allocatable.nvidia.com/gpu: more than the limit"),
+        Arguments.of(
+            controller("Deployment", "d", "replicas: 1").replace("Deployment", "Deploymnet"),
+            "kind: 'd' would be skipped: unknown kind 'Deploymnet'; did you mean 'Deployment'?"),
+        Arguments.of(
+            object("PyTorchJob", "j", "spec: {pytorchReplicaSpecs: {Worker: {replicas: 2}}}"),
+            "spec: the 'worker' pods have no template"),
         Arguments.of(NODE, "metadata.name: duplicate Node n1, first at in.yaml:1"),
         Arguments.of("{apiVersion: v1, metadata: {name: p}}", "kind: is missing"));
   }
@@ -98,13 +108,28 @@ class FaultsTest {
             pod("NAME", "volumes: [{name: v, rbd: {}}], " + ONE_GPU), "Pod default/a: volumes: "),
         Arguments.of(controller("Deployment", "NAME", "replica: 5"), "did you mean 'replicas'?"),
         Arguments.of(
-            controller("Job", "NAME", "minAvailable: 1").replace("batch/", "batch.volcano.sh/"),
-            "Job a: kind Job of batch.volcano.sh/v1: "),
+            "{apiVersion: kubeflow.org/v1, kind: TFJob, metadata: {name: NAME, namespace: x}}",
+            "TFJob x/a: kind TFJob of kubeflow.org: not modelled"),
         Arguments.of(
-            "{kind: PyTorchJob, metadata: {name: NAME}, spec: {w: [{template: {spec: {"
-                + ONE_GPU
-                + "}}}]}}",
-            "PyTorchJob a: "),
+            "{apiVersion: example.com/v1, kind: Anything, metadata: {name: NAME}}",
+            "Anything a: kind Anything of example.com"),
+        Arguments.of(
+            object("PyTorchJob", "NAME", "spec: {runPolicy: {activeDeadlineSeconds: 5}}"),
+            "PyTorchJob default/a: spec.runPolicy.activeDeadlineSeconds: not modelled"),
+        Arguments.of(
+            controller("Job", "NAME", "successPolicy: {rules: [{succeededCount: 1}]}"),
+            "spec.successPolicy: not modelled"),
+        Arguments.of(
+            pod("NAME", containers("limits: {example.com/tpu: 1}")),
+            "resource example.com/tpu: a plain counter"),
+        Arguments.of(
+            pod("NAME, annotations: {nvidia.com/use-gputype: A100, note: x}", ONE_GPU),
+            "annotation nvidia.com/use-gputype: not modelled"),
+        Arguments.of(
+            pod("NAME" + ownedBy("RayCluster", "NAME") + ", uid: NAME", ONE_GPU),
+            "RayCluster default/a is not in the input"),
+        Arguments.of(
+            pod("NAME, uid: NAME, annotations: {gpu-fraction: 1.5}", ONE_GPU), "an odd pod"),
         Arguments.of(
             "{kind: HorizontalPodAutoscaler, metadata: {name: NAME}}",
             "HorizontalPodAutoscaler a: "));
@@ -118,12 +143,13 @@ class FaultsTest {
         .singleElement()
         .asString()
         .contains(warning)
-        .endsWith("(also in other objects)");
+        .endsWith("(also in 1 other object)");
   }
 
   @Test
-  void aQuotaIsWarnedOfOnlyWhereItCouldStopANewPod() {
-    String quota = object("ResourceQuota", "q", "spec: {hard: {pods: 1}}");
+  void aQuotaOnClaimsIsWarnedOfOnlyWhereItCouldStopANewPod() {
+    String quota =
+        object("ResourceQuota", "q", "spec: {hard: {requests.storage: 1Gi, secrets: 1}}");
     assertThat(
             onNode(quota, pod("p, namespace: b", ONE_GPU), pod("p, uid: u", ONE_GPU))
                 .cluster()
@@ -133,6 +159,34 @@ class FaultsTest {
         .singleElement()
         .asString()
         .startsWith("ResourceQuota default/q");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "annotations: {gpu-fraction: 2}",
+        "annotations: {alibabacloud.com/gpu-index: x}",
+        "annotations: {gpusweep.org/duration: soon}"
+      })
+  void anOddPodOfADumpStaysUnplacedOrHoldsItsRoomAndTheRestGoesOn(String odd) {
+    String big = "nodeName: n1, " + containers("limits: {nvidia.com/gpu: 7}");
+    Manifests read =
+        onNode(
+            pod("a-odd, uid: a, " + odd, ONE_GPU),
+            pod("bound, uid: b, " + odd, big),
+            pod("fine, uid: c", ONE_GPU),
+            pod("late, uid: d", ONE_GPU),
+            object(
+                "PyTorchJob",
+                "broken, uid: e",
+                "spec: {pytorchReplicaSpecs: {Worker: {replicas: many}}}"));
+
+    assertThat(placed(read, false))
+        .containsExactly(
+            entry("a-odd", ""), entry("bound", "n1"), entry("fine", "n1"), entry("late", ""));
+    assertThat(read.cluster().warnings())
+        .hasSize(2)
+        .noneMatch(warning -> warning.contains("in.yaml"));
   }
 
   @Test

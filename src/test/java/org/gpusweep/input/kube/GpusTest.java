@@ -32,8 +32,8 @@ class GpusTest {
   @ValueSource(
       strings = {
         "nvidia.com/vgpu",
-        "nvidia.com/mig-1g.5gb",
-        "nvidia.com/gpu.shared",
+        "nvidia.com/gpumem",
+        "rdma/hca",
         "hugepages-2Mi",
         "ephemeral-storage"
       })

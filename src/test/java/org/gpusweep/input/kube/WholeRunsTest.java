@@ -186,11 +186,11 @@ class WholeRunsTest {
   }
 
   @Test
-  void appsWarnOfGangsAndPreemption() throws IOException {
+  void appsWarnOfPreemption() throws IOException {
     Path app =
         file(pod("high, labels: {scheduling.x-k8s.io/pod-group: g}", "priority: 9, " + ALL_GPUS));
     assertThat(simulate(file(NODE, pod("low", ONE_GPU)), "--apps", app).warnings())
-        .contains("gangs are bound all at once only", "preemption is not modelled: pod high");
+        .contains("preemption is not modelled: pod high");
   }
 
   @Test

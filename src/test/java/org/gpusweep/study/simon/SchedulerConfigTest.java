@@ -122,10 +122,10 @@ class SchedulerConfigTest {
           extenders: [{urlPrefix: x}] | extenders are not called
           percentageOfNodesToScore: 50 | every node that fits is scored
           profiles: [{percentageOfNodesToScore: 0}] | every node that fits is scored
-          profiles: [{schedulerName: a}, {schedulerName: simon-scheduler}] | 'simon-scheduler' places every pod
+          profiles: [{schedulerName: default-scheduler}, {schedulerName: simon-scheduler}] | 'simon-scheduler' places its pods
           profile: [] | did you mean 'profiles'
           profiles: [{plugins: {filter: {disabled: [{name: NodePorts}]}}}] | filters cannot be disabled
-          profiles: [{plugins: {permit: {enabled: [{name: Coscheduling}]}}}] | 'Coscheduling' is not modelled
+          profiles: [{plugins: {multiPoint: {enabled: [{name: Coscheduling}, {name: Trimaran}]}}}] | 'Trimaran' is not modelled
           profiles: [{plugins: {score: {disabled: [{name: ImageLocalty}]}}}] | did you mean 'ImageLocality'
           profiles: [{pluginConfig: [{name: NodeAffinity, args: {addedAffinity: {a: b}}}]}] | addedAffinity: ignored
           profiles: [{pluginConfig: [{name: DotProduct, args: {}}]}] | no plugin of this name runs
@@ -145,10 +145,10 @@ class SchedulerConfigTest {
       textBlock =
           """
           plugins: {score: {enabled: [{name: FGDScor}]}} | unknown plugin 'FGDScor'; did you mean 'FGDScore'?
-          plugins: {multiPoint: {enabled: [{name: Trimaran}]}} | unknown plugin 'Trimaran'
+          plugins: {score: {enabled: [{name: Trimaran}]}} | unknown plugin 'Trimaran'
           plugins: {score: {enabled: [{name: Simon, weight: -1}]}} | weight: a weight is from 0
           plugins: {score: {enabled: [{name: Simon}, {name: Simon}]}} | is enabled twice
-          plugins: {score: {disabled: [{name: '*'}]}} | has no score with a weight above 0
+          plugins: {multiPoint: {enabled: [{name: ImageLocalty}]}} | did you mean 'ImageLocality'?
           pluginConfig: [{name: Open-Gpu-Share, args: {gpuSelMethod: bets}}] | did you mean 'best'?
           """)
   void whatCannotRunIsRefusedWithItsLine(String fields, String words) {

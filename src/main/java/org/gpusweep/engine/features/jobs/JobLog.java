@@ -151,7 +151,7 @@ final class JobLog implements Listener {
   }
 
   private void addService(Task task, JobRecord job) {
-    job.servedMilliMs += (double) task.serviceMs(run.clock().nowMs()) * task.shape().demandMilli();
+    job.servedMilliMs += (double) task.serviceMs(run.clock().nowMs()) * task.heldMilli();
   }
 
   private void close(JobRecord job) {

@@ -46,7 +46,7 @@ final class Apps {
             .filter(task -> !task.isPlaced())
             .map(Task::pod)
             .toList();
-    Caveats.warnOfGangs(pods, run);
+
     Caveats.warnOfPreemption(unplaced, cluster.placements(), run);
   }
 

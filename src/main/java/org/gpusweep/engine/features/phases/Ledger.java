@@ -31,15 +31,20 @@ final class Ledger {
   /** A whole phase in which these pods arrive. */
   List<Task> schedule(String phase, String app, List<Pod> pods) {
     run.begin(phase);
-    List<Task> tasks = play(pods);
+    List<Task> tasks = play(pods, pods);
     long placed = tasks.stream().filter(Task::isPlaced).count();
     close(app, placed, pods.size() - placed, 0);
     return tasks;
   }
 
-  List<Task> play(List<Pod> pods) {
+  /** An evicted pod goes back by itself, whatever its gang. */
+  Task playAlone(Pod pod) {
+    return play(List.of(pod), List.of()).get(0);
+  }
+
+  private List<Task> play(List<Pod> pods, List<Pod> inGangs) {
     ListArrivals arrivals = new ListArrivals(pods);
-    run.play(arrivals, new DroppingQueue(run, false));
+    run.play(arrivals, new DroppingQueue(run, inGangs, false));
     return arrivals.tasks();
   }
 

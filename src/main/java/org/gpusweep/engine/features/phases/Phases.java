@@ -115,7 +115,7 @@ public final class Phases implements Feature {
           snapshot
               ? was.unpinned()
               : new Pod(was.name(), was.shape(), was.spec(), was.times(), Pin.NONE);
-      Task task = ledger.play(List.of(pod)).get(0);
+      Task task = ledger.playAlone(pod);
       Placement to = task.isPlaced() ? task.placement() : null;
       moves.add(
           new Move(
@@ -127,6 +127,15 @@ public final class Phases implements Feature {
               to == null ? List.of() : to.deviceList(),
               to == null ? cluster.whyUnplaced(pod) : ""));
     }
+    moves.stream()
+        .filter(move -> !move.placedAgain() && !move.pod().spec().gang().name().isEmpty())
+        .findFirst()
+        .ifPresent(
+            move ->
+                run.warn(
+                    "deschedule: pod "
+                        + move.pod().fullName()
+                        + " was evicted and found no place, but the rest of its gang goes on running"));
     long placed = moves.stream().filter(Move::placedAgain).count();
     ledger.close("", placed, moves.size() - placed, 0);
     run.result().put(PhaseTables.MOVES, moves);

@@ -94,7 +94,7 @@ final class WorkLedger implements Pace {
     long unsavedMs = Math.min(intervalMs, (ranMs - restartedMs) % (intervalMs + writeMs));
     long workedMs = cycles * intervalMs + unsavedMs;
     long keptMs = keepsAll ? workedMs : cycles * intervalMs;
-    double milli = task.arrival().counted() ? task.shape().demandMilli() : 0;
+    double milli = task.arrival().counted() ? task.heldMilli() : 0;
     useful += milli * keptMs;
     lost += milli * (workedMs - keptMs);
     restarting += milli * restartedMs;

@@ -35,6 +35,9 @@ public final class Filters {
     List<Node> nodes = context.nodes();
     List<NodeTraits> traits = traitsOf(nodes);
     List<Filter> filters = new ArrayList<>();
+    if (any(rules, r -> !r.control().refusal().isEmpty())) {
+      filters.add(new OddPods());
+    }
     if (any(rules, r -> !r.gates().isEmpty())) {
       filters.add(new SchedulingGates());
     }

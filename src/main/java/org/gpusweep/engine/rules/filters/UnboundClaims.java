@@ -23,6 +23,8 @@ final class UnboundClaims extends ClaimFilter {
   private static final String NO_VOLUME =
       "node(s) didn't find available persistent volumes to bind";
 
+  private static final String NO_SPACE = "node(s) did not have enough free storage";
+
   private final FreeVolumes free;
   private final Memo<List<NodeTerm>, BitSet> allowed;
   private final Map<String, Binding> bindings = new HashMap<>();
@@ -85,26 +87,40 @@ final class UnboundClaims extends ClaimFilter {
       if (!reached.get(node)) {
         return VolumeAffinity.OUT_OF_REACH;
       }
-      return canBind(wants, node) ? null : NO_VOLUME;
+      return obstacle(wants, node);
     };
   }
 
-  private boolean canBind(List<Want> wants, int node) {
+  private @Nullable String obstacle(List<Want> wants, int node) {
     List<Storage.Volume> chosen = List.of();
     for (Want want : wants) {
       String selected = want.claim().selectedNode();
       if (!selected.isEmpty() && !selected.equals(nodes.get(node).name())) {
-        return false;
+        return NO_VOLUME;
       }
       Storage.Volume volume = want.mayFind() ? free.find(want.claim(), node, chosen) : null;
       if (volume != null) {
         chosen = new ArrayList<>(chosen);
         chosen.add(volume);
       } else if (!want.provisionable().get(node)) {
-        return false;
+        return NO_VOLUME;
+      } else if (!hasSpace(want.claim(), node)) {
+        return NO_SPACE;
       }
     }
-    return true;
+    return null;
+  }
+
+  /** As in kube-scheduler, each claim is held against what the driver last said, by itself. */
+  private boolean hasSpace(Storage.Claim claim, int node) {
+    List<Storage.Capacity> capacities = storage.capacities().get(claim.storageClass());
+    return capacities == null
+        || claim.requestBytes() == 0
+        || capacities.stream()
+            .anyMatch(
+                left ->
+                    left.bytes() >= claim.requestBytes()
+                        && left.nodes().matches(nodes.get(node).labels()));
   }
 
   /** A claim that is being provisioned for a node no longer looks for a free volume. */

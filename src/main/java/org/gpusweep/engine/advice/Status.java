@@ -1,0 +1,89 @@
+package org.gpusweep.engine.advice;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.gpusweep.engine.core.Draws;
+import org.gpusweep.engine.core.GoRandom;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.SchedulerFactory;
+import org.gpusweep.engine.features.idle.Filling;
+import org.gpusweep.engine.features.idle.GpuAccount;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.Residents;
+import org.gpusweep.engine.scheduler.Engine;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.fragmentation.TypicalPodSettings;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.Workload;
+
+/**
+ * A cluster as it is. Nothing is scheduled.
+ *
+ * @param nodes those with GPUs, by name
+ */
+public record Status(List<NodeUse> nodes, List<PendingJob> pending, List<String> warnings) {
+  /**
+   * One node.
+   *
+   * @param pods those that are bound to it
+   */
+  public record NodeUse(Node node, NodeState state, GpuAccount account, List<Pod> pods) {
+    /** The physical GPUs that one of its pods holds. */
+    public double gpusOf(Pod pod) {
+      return pod.shape().gpuCount() == 0 ? 0 : state.sized(pod.shape()).physicalGpus();
+    }
+  }
+
+  /** For a cluster and the pods that wait for it. */
+  public static Status of(Cluster cluster, Workload waiting) {
+    List<Pod> pods = new ArrayList<>(cluster.residents());
+    pods.addAll(waiting.pods());
+    waiting.unmade().forEach(unmade -> pods.add(unmade.first()));
+    List<Pod> originals = pods.stream().filter(Pod::isMovable).sorted(Pod.BY_NAME).toList();
+    // The policy only orders the trial of a gang, and packing gives it the best chance.
+    SchedulerFactory factory =
+        new SchedulerFactory(
+            Registry.builtIn(),
+            Engine.CACHED,
+            Policy.of("best-fit"),
+            null,
+            TypicalPodSettings.DEFAULT,
+            cluster.nodes(),
+            cluster.objects(),
+            pods,
+            new Random(0));
+    LiveCluster live = new LiveCluster(factory, originals);
+    Run run = new Run(live, new GoRandom(0), new Draws(0), new Result(Set.of()));
+    cluster.warnings().forEach(run::warn);
+    Residents.seat(cluster.residents(), run);
+    Filling filling = new Filling(live, originals);
+    List<NodeUse> nodes = new ArrayList<>();
+    for (int rank = 0; rank < cluster.nodes().size(); rank++) {
+      if (live.state(rank).gpuCount() > 0) {
+        List<Pod> bound =
+            live.placementsOn(rank).stream().map(Placement::pod).sorted(Pod.BY_NAME).toList();
+        nodes.add(
+            new NodeUse(cluster.nodes().get(rank), live.state(rank), filling.of(rank), bound));
+      }
+    }
+    if (nodes.isEmpty()) {
+      run.warn("no node offers a resource that is known to be a GPU");
+    } else if (!filling.hasPods()) {
+      run.warn(
+          "no pod asks for a GPU, so none can show that one is usable, and idle GPUs count as excluded");
+    }
+    return new Status(nodes, PendingJob.of(waiting, live), run.result().warnings());
+  }
+
+  public static GpuAccount total(List<NodeUse> nodes) {
+    return nodes.stream().map(NodeUse::account).reduce(GpuAccount.ZERO, GpuAccount::plus);
+  }
+}

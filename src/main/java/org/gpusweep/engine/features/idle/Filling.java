@@ -1,0 +1,167 @@
+package org.gpusweep.engine.features.idle;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeRules;
+import org.gpusweep.model.NodeState;
+import org.gpusweep.model.Pin;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodRules;
+import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodTimes;
+import org.gpusweep.model.Taint;
+import org.gpusweep.model.Toleration;
+
+/**
+ * Finds what is usable of a node by filling it with copies of the cluster's own GPU pods, those
+ * that need least CPU and memory for each GPU first. It changes nothing.
+ */
+public final class Filling {
+  private final LiveCluster cluster;
+
+  /** One pod of each shape, by the nodes that its rules allow. */
+  private final Map<Reach, List<Pod>> kinds = new LinkedHashMap<>();
+
+  /** Many nodes of a cluster are alike, down to what is free on them. */
+  private final Map<Vacancy, GpuAccount> answers = new HashMap<>();
+
+  private record Reach(NodeRules nodes, List<Toleration> tolerations) {
+    boolean allows(Node node) {
+      return nodes.allows(node) && node.traits().repelling(tolerations) == null;
+    }
+  }
+
+  /** A shape, and how many copies of it the pods beside it allow on a node. */
+  private record Filler(PodShape shape, int most) {}
+
+  private record Vacancy(NodeState state, Set<Filler> candidates) {}
+
+  /** For copies of these pods, on the cluster as it now is. */
+  public Filling(LiveCluster cluster, List<Pod> pods) {
+    this.cluster = cluster;
+    Set<List<Object>> seen = new HashSet<>();
+    for (Pod pod : pods) {
+      PodRules rules = pod.spec().rules();
+      if (pod.shape().gpuCount() > 0 && rules.control().refusal().isEmpty()) {
+        NodeRules nodes = rules.unpinned().nodes();
+        Reach reach = new Reach(nodes, rules.tolerations());
+        if (seen.add(List.of(pod.shape(), reach, rules.hostPorts(), rules.antiAffinity()))) {
+          // A copy would have claims of its own, and its spread and affinity depend on other nodes.
+          PodRules own =
+              PodRules.builder()
+                  .nodes(nodes)
+                  .tolerations(rules.tolerations())
+                  .hostPorts(rules.hostPorts())
+                  .antiAffinity(rules.antiAffinity())
+                  .build();
+          Pod copy =
+              new Pod(pod.name(), pod.shape(), pod.spec().withRules(own), PodTimes.NONE, Pin.NONE);
+          kinds.computeIfAbsent(reach, first -> new ArrayList<>()).add(copy);
+        }
+      }
+    }
+  }
+
+  /** Whether there is any GPU pod to copy. */
+  public boolean hasPods() {
+    return !kinds.isEmpty();
+  }
+
+  public GpuAccount of(int rank) {
+    Node node = cluster.nodes().get(rank);
+    NodeState state = cluster.state(rank);
+    boolean down =
+        node.traits().taints().stream()
+            .map(Taint::key)
+            .anyMatch(key -> key.equals(Taint.NOT_READY) || key.equals(Taint.UNREACHABLE));
+    if (down || state.idleMilli() == 0) {
+      return account(state, state, IdleCause.DOWN);
+    }
+    if (node.traits().cordoned() || node.traits().taints().contains(Taint.UNSCHEDULABLE)) {
+      return account(state, state, IdleCause.CORDONED);
+    }
+    Set<Filler> candidates = new LinkedHashSet<>();
+    kinds.forEach(
+        (reach, pods) -> {
+          if (reach.allows(node)) {
+            pods.stream()
+                .filter(pod -> pod.shape().accepts(node.type()))
+                .forEach(pod -> candidates.add(new Filler(pod.shape(), most(pod, rank))));
+          }
+        });
+    return answers.computeIfAbsent(new Vacancy(state, candidates), Filling::fill);
+  }
+
+  private int most(Pod pod, int rank) {
+    PodRules rules = pod.spec().rules();
+    if (rules.hostPorts().isEmpty() && rules.antiAffinity().isEmpty()) {
+      return Integer.MAX_VALUE;
+    }
+    boolean alone =
+        !rules.hostPorts().isEmpty()
+            || rules.antiAffinity().stream()
+                .anyMatch(term -> term.required() && term.selector().matches(pod.labels()));
+    return !cluster.scheduler().fits(pod, rank) ? 0 : alone ? 1 : Integer.MAX_VALUE;
+  }
+
+  private static GpuAccount fill(Vacancy question) {
+    NodeState before = question.state();
+    List<Filler> fitting = new ArrayList<>(question.candidates());
+    fitting.removeIf(each -> !before.fits(each.shape()));
+    fitting.sort(
+        Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), before))
+            .thenComparingDouble(each -> before.sized(each.shape()).physicalGpus()));
+    NodeState state = before;
+    for (Filler each : fitting) {
+      for (int copies = 0; copies < each.most() && state.fits(each.shape()); copies++) {
+        state = state.with(each.shape(), state.devicesFor(each.shape(), -1));
+      }
+    }
+    return account(
+        before, state, cause(question.candidates().stream().map(Filler::shape).toList(), state));
+  }
+
+  /** The larger of its shares of the node's CPU and memory, for each GPU that it takes. */
+  private static double demandPerGpu(PodShape pod, NodeState node) {
+    double cpu = pod.cpuMilli() / Math.max(1.0, (double) node.type().cpuMilli());
+    double memory = pod.memoryBytes() / Math.max(1.0, (double) node.type().memoryBytes());
+    return Math.max(cpu, memory) / node.sized(pod).physicalGpus();
+  }
+
+  /** Judged by the pods whose GPUs are still there, if there are any. */
+  private static IdleCause cause(List<PodShape> allowed, NodeState full) {
+    List<PodShape> withGpus = allowed.stream().filter(full::hasGpusFor).toList();
+    List<PodShape> pods = withGpus.isEmpty() ? allowed : withGpus;
+    Predicate<PodShape> lacksCpu = pod -> pod.cpuMilli() > full.freeCpuMilli();
+    if (pods.stream().allMatch(lacksCpu)) {
+      return pods.isEmpty() ? IdleCause.EXCLUDED : IdleCause.CPU;
+    }
+    if (pods.stream().allMatch(lacksCpu.or(pod -> pod.memoryBytes() > full.freeMemoryBytes()))) {
+      return IdleCause.MEMORY;
+    }
+    return withGpus.isEmpty() ? IdleCause.LAYOUT : IdleCause.OTHER;
+  }
+
+  private static GpuAccount account(NodeState before, NodeState full, IdleCause cause) {
+    long downMilli = Math.min(full.idleMilli(), full.type().layout().downMilli());
+    Map<IdleCause, Long> unusable = new EnumMap<>(IdleCause.class);
+    unusable.put(IdleCause.DOWN, downMilli);
+    unusable.merge(cause, full.idleMilli() - downMilli, Long::sum);
+    unusable.values().removeIf(milli -> milli == 0);
+    return new GpuAccount(
+        before.type().capacityMilli() - before.idleMilli(),
+        before.idleMilli() - full.idleMilli(),
+        unusable);
+  }
+}
