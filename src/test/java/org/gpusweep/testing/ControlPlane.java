@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * A real etcd and kube-apiserver on 127.0.0.1, and on request a scheduler and controllers. There is
@@ -120,6 +121,13 @@ public final class ControlPlane implements AutoCloseable {
   /** Starts kube-controller-manager with these controllers, such as {@code daemonset,job}. */
   public void startControllers(String controllers) {
     launchClient("kube-controller-manager", List.of("--controllers=" + controllers));
+  }
+
+  /** Ends the controller manager, so that objects can change without its answering them. */
+  public void stopControllers() {
+    Predicate<Server> manager = server -> server.name().equals("kube-controller-manager");
+    servers.stream().filter(manager).forEach(server -> Programs.kill(server.process()));
+    servers.removeIf(manager);
   }
 
   private void launchClient(String program, List<String> further) {

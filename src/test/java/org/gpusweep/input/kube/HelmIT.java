@@ -49,6 +49,20 @@ class HelmIT {
   }
 
   @Test
+  void aTemplateThatAsksForOneOfKubernetesOwnKindsIsRendered() throws IOException {
+    String guarded = "{{- if .Capabilities.APIVersions.Has \"%s\" }}\n%s\n{{- end }}\n";
+    write("templates/own.yaml", guarded.formatted("apps/v1/Deployment", pod("guarded", ONE_GPU)));
+    write("templates/custom.yaml", guarded.formatted("ray.io/v1/RayJob", pod("custom", ONE_GPU)));
+    Manifests cluster = onNode();
+
+    assertThat(
+            names(
+                Manifests.read(Source.of(chart)).workloadBeside(cluster.cluster(), cluster).pods()))
+        .contains("guarded")
+        .doesNotContain("custom");
+  }
+
+  @Test
   void aChartIsRenderedAloneInAFolderOrPackaged() throws IOException {
     assertThat(pods(Manifests.read(Source.of(chart), "Web_App")))
         .containsExactly("web-app-0", "web-app-1");

@@ -174,7 +174,7 @@ class ImportIT {
     Manifests live = Manifests.live(plane.kubeconfig(ControlPlane.ADMIN), "test");
     String kinds =
         Arrays.stream(Kind.values())
-            .filter(k -> !k.isPodGroup())
+            .filter(k -> !k.isCustom())
             .map(k -> k.plural)
             .collect(Collectors.joining(","));
     for (String format : List.of("yaml", "json")) {
