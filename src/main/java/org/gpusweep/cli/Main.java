@@ -42,6 +42,7 @@ public final class Main {
           "report",
           "explain",
           "plan",
+          "export",
           "import",
           "status",
           "apply",
@@ -128,6 +129,7 @@ public final class Main {
       case "report" -> ReportCommand.class;
       case "explain" -> ExplainCommand.class;
       case "plan" -> PlanCommand.class;
+      case "export" -> ExportCommand.class;
       case "import" -> ImportCommand.class;
       case "status" -> StatusCommand.class;
       case "apply" -> ApplyCommand.class;

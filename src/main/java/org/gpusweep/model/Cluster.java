@@ -26,6 +26,16 @@ public record Cluster(
     return new Cluster(nodes, List.of(), ClusterObjects.NONE, List.of());
   }
 
+  /**
+   * Whether it was read from Kubernetes objects, as a trace's nodes name no GPU resource and take
+   * any number of pods.
+   */
+  public boolean isKubernetes() {
+    return nodes.stream()
+        .map(Node::type)
+        .anyMatch(type -> type.maxPods() < Integer.MAX_VALUE || !type.gpuResource().isEmpty());
+  }
+
   /** The GPU milli of all nodes. */
   public long capacityMilli() {
     long capacity = 0;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.TimedArrivals;
@@ -62,7 +63,7 @@ final class GridReader {
     return fields.getOrDefault(name, job);
   }
 
-  private Axis policies() {
+  Axis policies() {
     List<NamedPolicy> policies = List.of(NamedPolicy.DEFAULT);
     if (fields.containsKey("policy")) {
       policies = Axis.policies(List.of(Axis.read("policy", given("policy"), inputs)));
@@ -122,15 +123,20 @@ final class GridReader {
       if (!names.add(name)) {
         throw given("policy").error("two policies are named " + Text.quote(name));
       }
-      StringBuilder meaning = new StringBuilder(named.definition());
-      named.policy().scores().stream()
-          .map(Policy.Score::plugin)
-          .sorted()
-          .forEach(plugin -> meaning.append(code.computeIfAbsent(plugin, this::codeOf)));
-      definitions.add(
-          new Grid.Definition("policy", name, DigestUtils.sha256Hex(meaning.toString())));
+      String digest = digestOf(named, plugin -> code.computeIfAbsent(plugin, this::codeOf));
+      definitions.add(new Grid.Definition("policy", name, digest));
     }
     return definitions;
+  }
+
+  static String digestOf(NamedPolicy named, UnaryOperator<String> codeOf) {
+    StringBuilder meaning = new StringBuilder(named.definition());
+    named.policy().scores().stream()
+        .map(Policy.Score::plugin)
+        .sorted()
+        .map(codeOf)
+        .forEach(meaning::append);
+    return DigestUtils.sha256Hex(meaning.toString());
   }
 
   private String codeOf(String plugin) {

@@ -4,9 +4,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.text.Documents;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.text.Tree;
@@ -142,5 +145,21 @@ public final class JobSpec {
   /** Checks every setting and loads the inputs. A fault is an {@code InputException}. */
   public Grid grid(Registry registry) {
     return new GridReader(root, registry).read();
+  }
+
+  /** The job's policies alone. No other input is read. */
+  public List<Policy> policies(Registry registry, Consumer<String> warnings) {
+    List<NamedPolicy> all = Axis.policies(List.of(new GridReader(root, registry).policies()));
+    all.stream()
+        .map(NamedPolicy::origin)
+        .filter(Objects::nonNull)
+        .forEach(file -> file.warnings().forEach(warnings));
+    return all.stream().map(NamedPolicy::policy).toList();
+  }
+
+  /** What a result folder records of a policy. */
+  public static String digestOf(Policy policy, Registry registry) {
+    return GridReader.digestOf(
+        NamedPolicy.of(policy, null, registry), plugin -> PluginDigest.of(registry.plugin(plugin)));
   }
 }

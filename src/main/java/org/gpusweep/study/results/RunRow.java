@@ -36,7 +36,9 @@ public record RunRow(Settings settings, @Nullable Result result, String error, d
     parts().limit(1).forEach(part -> add(part, columns));
     columns.add(number("cpu_ms", RunRow::cpuMs));
     columns.add(text("objective", row -> Features.objectiveOf(row.settings).column()));
+    columns.add(Column.flag(Deployable.COLUMN, row -> Deployable.of(row.settings)));
     parts().skip(1).forEach(part -> add(part, columns));
+
     return List.copyOf(columns);
   }
 

@@ -26,7 +26,6 @@ final class PluginArgs {
   private static final String DIMENSIONS = "dimExtMethod";
   private static final String NORM = "normMethod";
   private static final String DEVICE = "gpuSelMethod";
-  private static final List<String> GPUS = List.of("nvidia.com/gpu", "amd.com/gpu");
 
   /** The arguments that are read, or that decide no placement. */
   private static final Map<String, List<String>> UNDERSTOOD =
@@ -177,8 +176,9 @@ final class PluginArgs {
     for (Tree resource : resources.items()) {
       String name = resource.get("name").text();
       long weight = resource.get("weight").whole(0);
-      if (name.equals("cpu") || name.equals("memory") || GPUS.contains(name)) {
-        weights.merge(GPUS.contains(name) ? "gpu" : name, weight == 0 ? 1 : weight, Math::max);
+      boolean gpu = SchedulerExport.GPUS.contains(name);
+      if (name.equals("cpu") || name.equals("memory") || gpu) {
+        weights.merge(gpu ? "gpu" : name, weight == 0 ? 1 : weight, Math::max);
       } else {
         notes.add(resource, "ignored: only CPU, memory and GPUs are scored");
       }

@@ -15,6 +15,7 @@ import org.gpusweep.input.text.Text;
 import org.gpusweep.input.text.Tree;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.plugin.PluginFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Merges a profile's enabled and disabled plugins with the defaults, as kube-scheduler does. */
 final class PluginSets {
@@ -126,6 +127,11 @@ final class PluginSets {
   /** A name that is not simon's or Kubernetes' is taken to be ours already. */
   static String ours(String name) {
     return SCORES.getOrDefault(name, name);
+  }
+
+  /** kube-scheduler's name for one of our score plugins; null if it has no such plugin. */
+  static @Nullable String stockName(String plugin) {
+    return DEFAULTS.stream().filter(name -> ours(name).equals(plugin)).findFirst().orElse(null);
   }
 
   /** Whether the plugin is simon's or Kubernetes', whose arguments are not our options. */

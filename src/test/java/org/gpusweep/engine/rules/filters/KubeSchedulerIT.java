@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.gpusweep.cli.Cli;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.rules.filters.RandomManifests.Manifest;
 import org.gpusweep.engine.rules.filters.RealScheduler.Decision;
@@ -19,12 +21,16 @@ import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.scheduler.Profile;
 import org.gpusweep.engine.scheduler.Reasons;
 import org.gpusweep.engine.scheduler.Scheduler;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Pod;
+import org.gpusweep.study.job.JobSpec;
 import org.gpusweep.testing.ControlPlane;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares every verdict, reason and score with those of a real kube-scheduler. */
 class KubeSchedulerIT {
@@ -91,7 +97,7 @@ class KubeSchedulerIT {
       try (RealScheduler real = new RealScheduler(plane, folder)) {
         for (int i = 0; i < SCENARIOS; i++) {
           real.enter(clusters.get(i));
-          compare(clusters.get(i), policyOf(i), real);
+          compare(clusters.get(i), Registry.builtIn().policy(policyOf(i)), real);
           real.leave(clusters.get(i));
         }
       }
@@ -109,13 +115,47 @@ class KubeSchedulerIT {
         .containsExactlyInAnyOrderElementsOf(KUBERNETES_NAMES.keySet());
   }
 
+  /** Between them, these set every option that can be exported, and leave plugins out. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "kube-most-allocated",
+        "{scores: {kube-default: {}, node-resources-fit: {weight: 5, strategy: most-allocated, cpu-weight: 0.5, memory-weight: 0, gpu-weight: 3},"
+            + " balanced-allocation: {resources: cpu-memory-gpu}, inter-pod-affinity: {weight: 7, hard-weight: 40},"
+            + " topology-spread: {defaults: none}, image-locality: {weight: 0}, taint-toleration: {weight: 0}}}"
+      })
+  void startedWithAnExportedFileItPlacesPodsAsThePolicyDoes(String given, @TempDir Path folder)
+      throws IOException {
+    Policy policy =
+        JobSpec.empty().with("policy", given).policies(Registry.builtIn(), warning -> {}).get(0);
+    List<RandomManifests> clusters =
+        IntStream.range(0, Integer.getInteger("exportedScenarios", 15))
+            .mapToObj(seed -> new RandomManifests(FIRST_SEED + seed, "default-scheduler"))
+            .toList();
+    try (ControlPlane plane = ControlPlane.start(folder)) {
+      String file =
+          Cli.run("export", given, "--kubeconfig", plane.kubeconfig(ControlPlane.ADMIN)).out();
+      clusters.forEach(each -> each.objects.forEach(object -> RealScheduler.create(plane, object)));
+      try (RealScheduler real = new RealScheduler(plane, folder, file)) {
+        for (RandomManifests cluster : clusters) {
+          real.enter(cluster);
+          compare(cluster, policy, real);
+          real.leave(cluster);
+        }
+      }
+    }
+    System.out.println(policy.name() + ": " + placed + " pods placed as simulated");
+    assertThat(disagreements).isEmpty();
+    assertThat(pluginsThatToldNodesApart).contains("node-resources-fit", "balanced-allocation");
+  }
+
   private static String policyOf(int scenario) {
     return scenario % 6 == 5 ? "kube-most-allocated" : "kube-default";
   }
 
-  private void compare(RandomManifests cluster, String policy, RealScheduler real) {
+  private void compare(RandomManifests cluster, Policy policy, RealScheduler real) {
     Manifests manifests = cluster.read();
-    LiveCluster ours = Seated.of(manifests, Registry.builtIn().policy(policy));
+    LiveCluster ours = Seated.of(manifests, policy);
     List<Pod> pods = manifests.unbound().pods();
     assertThat(pods).hasSameSizeAs(cluster.pending);
     List<Manifest> gated = new ArrayList<>();

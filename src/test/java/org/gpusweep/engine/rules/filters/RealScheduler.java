@@ -48,8 +48,9 @@ final class RealScheduler implements AutoCloseable {
 
   /** Starts it with a profile for each of the two policies, under their names. */
   RealScheduler(ControlPlane plane, Path folder) throws IOException {
-    this.plane = plane;
-    String config =
+    this(
+        plane,
+        folder,
         """
         apiVersion: kubescheduler.config.k8s.io/v1
         kind: KubeSchedulerConfiguration
@@ -66,7 +67,12 @@ final class RealScheduler implements AutoCloseable {
                 resources: [{name: cpu, weight: 1}, {name: memory, weight: 1},
                             {name: nvidia.com/gpu, weight: 1}]
         """
-            .formatted(plane.kubeconfig(ControlPlane.ADMIN));
+            .formatted(plane.kubeconfig(ControlPlane.ADMIN)));
+  }
+
+  /** Starts it with this configuration, which names its kubeconfig. */
+  RealScheduler(ControlPlane plane, Path folder, String config) throws IOException {
+    this.plane = plane;
     Path file = Files.writeString(folder.resolve("scheduler.yaml"), config, UTF_8);
     plane.startScheduler("--config=" + file, "--vmodule=schedule_one=10,eventhandlers=5,binder=4");
     log = Files.newInputStream(plane.log("kube-scheduler"));
