@@ -1,12 +1,14 @@
 package org.gpusweep.model;
 
 import java.io.Serializable;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A PodDisruptionBudget. At most one of its two amounts is set.
  *
  * @param disruptionsAllowed from its status; null for a manifest that no cluster has seen
+ * @param disruptedPods the names of the pods that its status has already charged
  */
 @Internal
 public record DisruptionBudget(
@@ -15,8 +17,19 @@ public record DisruptionBudget(
     Selector selector,
     @Nullable Amount minAvailable,
     @Nullable Amount maxUnavailable,
-    @Nullable Integer disruptionsAllowed)
+    @Nullable Integer disruptionsAllowed,
+    Set<String> disruptedPods)
     implements Serializable {
+
+  public DisruptionBudget(
+      String namespace,
+      String name,
+      Selector selector,
+      @Nullable Amount minAvailable,
+      @Nullable Amount maxUnavailable,
+      @Nullable Integer disruptionsAllowed) {
+    this(namespace, name, selector, minAvailable, maxUnavailable, disruptionsAllowed, Set.of());
+  }
 
   /** A number of pods, or a percentage of them. */
   public record Amount(int value, boolean percent) implements Serializable {

@@ -9,10 +9,22 @@ import java.util.List;
  * @param node the only node that it may run on, or empty
  * @param devices the only devices that it may take, or empty
  * @param unscheduled whether a snapshot marks it as unplaced, which it then stays
+ * @param nominated the node on which the scheduler has preempted for it, or empty
+ * @param sinceMs its {@code status.startTime}, or {@link PodTimes#UNKNOWN}
  */
 @Internal
-public record Pin(String node, List<Integer> devices, boolean unscheduled) implements Serializable {
+public record Pin(
+    String node, List<Integer> devices, boolean unscheduled, String nominated, long sinceMs)
+    implements Serializable {
   public static final Pin NONE = new Pin("", List.of(), false);
+
+  public Pin(String node, List<Integer> devices, boolean unscheduled) {
+    this(node, devices, unscheduled, "", PodTimes.UNKNOWN);
+  }
+
+  public Pin withDevices(List<Integer> others) {
+    return new Pin(node, others, unscheduled, nominated, sinceMs);
+  }
 
   public static Pin to(String node) {
     return new Pin(node, List.of(), false);

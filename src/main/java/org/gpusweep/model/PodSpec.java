@@ -19,7 +19,8 @@ public record PodSpec(
     Gang gang,
     Startup startup,
     String controller,
-    String tenant)
+    String tenant,
+    Disruption disruption)
     implements Serializable {
 
   /** The spec of a pod from a CSV trace. */
@@ -43,7 +44,17 @@ public record PodSpec(
       Gang gang,
       Startup startup,
       String controller) {
-    this(namespace, labels, role, priority, rules, gang, startup, controller, namespace);
+    this(
+        namespace,
+        labels,
+        role,
+        priority,
+        rules,
+        gang,
+        startup,
+        controller,
+        namespace,
+        Disruption.OF_TRACE);
   }
 
   /** The spec of a pod that has no controller. */
@@ -64,19 +75,27 @@ public record PodSpec(
   }
 
   public PodSpec withRules(PodRules other) {
-    return new PodSpec(namespace, labels, role, priority, other, gang, startup, controller, tenant);
+    return new PodSpec(
+        namespace, labels, role, priority, other, gang, startup, controller, tenant, disruption);
   }
 
   public PodSpec withGang(Gang other) {
     return new PodSpec(
-        namespace, labels, role, priority, rules, other, startup, controller, tenant);
+        namespace, labels, role, priority, rules, other, startup, controller, tenant, disruption);
   }
 
   public PodSpec withTenant(String other) {
-    return new PodSpec(namespace, labels, role, priority, rules, gang, startup, controller, other);
+    return new PodSpec(
+        namespace, labels, role, priority, rules, gang, startup, controller, other, disruption);
   }
 
   public PodSpec withPriority(int other) {
-    return new PodSpec(namespace, labels, role, other, rules, gang, startup, controller, tenant);
+    return new PodSpec(
+        namespace, labels, role, other, rules, gang, startup, controller, tenant, disruption);
+  }
+
+  public PodSpec withDisruption(Disruption other) {
+    return new PodSpec(
+        namespace, labels, role, priority, rules, gang, startup, controller, tenant, other);
   }
 }

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.gpusweep.model.Disruption;
 
 /** What becomes of each annotation. Most are no business of a scheduler, and are left out. */
 final class Annotations {
@@ -18,6 +19,8 @@ final class Annotations {
               List.of(PodReader.MIRROR, PodReader.SOURCE, PodReader.DURATION),
               List.of(Rollout.REVISION, Gangs.KUEUE_SIZE),
               Gangs.ANNOTATIONS,
+              List.of(Disruption.REMADE),
+              List.copyOf(Disruptions.KEEPING.keySet()),
               List.of(StorageReader.CLASS_ANNOTATION, StorageReader.SELECTED_NODE),
               StorageReader.DEFAULT_MARKS)
           .flatMap(List::stream)

@@ -128,12 +128,14 @@ final class Assembly {
 
   private PodAdmission.Origin originOf(PodEntry pod, Gang gang) {
     WorkloadObject top = workloads.topOf(pod);
+    Controller direct = ownership.find(pod.owner());
     return new PodAdmission.Origin(
         ownership.siblingsOf(pod),
         top == null ? ownership.controllerOf(pod) : Ownership.nameOf(top.ref()),
         gang,
         expansion.queueOf(pod),
-        expansion.boundsOf(pod));
+        expansion.boundsOf(pod),
+        direct != null && direct.details() instanceof JobState job && job.lastTry());
   }
 
   /** New pods are created by age, and then in the order of the input. */

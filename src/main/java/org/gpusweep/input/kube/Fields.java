@@ -33,7 +33,7 @@ final class Fields {
           ContainerImage names sizeBytes
           Pod metadata spec status
           PodTemplateSpec metadata spec
-          PodSpec activeDeadlineSeconds
+          PodSpec activeDeadlineSeconds preemptionPolicy terminationGracePeriodSeconds
           PodSpec affinity containers hostNetwork initContainers nodeName nodeSelector overhead
           PodSpec priority priorityClassName resourceClaims resources runtimeClassName schedulerName
           PodSpec schedulingGates securityContext tolerations topologySpreadConstraints volumes
@@ -61,6 +61,7 @@ final class Fields {
           EphemeralVolumeSource volumeClaimTemplate
           PersistentVolumeClaimTemplate metadata spec
           PodStatus phase conditions containerStatuses initContainerStatuses nominatedNodeName
+          PodStatus startTime
           PodCondition type status reason
           ContainerStatus name resources allocatedResources
           Deployment metadata spec
@@ -90,7 +91,7 @@ final class Fields {
           JobTemplateSpec metadata spec
           PodDisruptionBudget metadata spec status
           PodDisruptionBudgetSpec minAvailable maxUnavailable selector
-          PodDisruptionBudgetStatus disruptionsAllowed observedGeneration
+          PodDisruptionBudgetStatus disruptedPods disruptionsAllowed observedGeneration
           Service metadata spec
           ServiceSpec selector
           StorageClass metadata provisioner volumeBindingMode allowedTopologies
@@ -112,7 +113,7 @@ final class Fields {
           CSIDriver metadata spec
           CSIDriverSpec storageCapacity
           CSIStorageCapacity metadata capacity maximumVolumeSize nodeTopology storageClassName
-          PriorityClass metadata value globalDefault
+          PriorityClass metadata value globalDefault preemptionPolicy
           RuntimeClass metadata overhead scheduling
           Overhead podFixed
           Scheduling nodeSelector tolerations
@@ -142,9 +143,8 @@ final class Fields {
           NodeStatus *
           PodSpec automountServiceAccountToken dnsConfig dnsPolicy enableServiceLinks
           PodSpec ephemeralContainers hostAliases hostIPC hostPID hostUsers hostname
-          PodSpec imagePullSecrets os preemptionPolicy readinessGates restartPolicy serviceAccount
+          PodSpec imagePullSecrets os readinessGates restartPolicy serviceAccount
           PodSpec serviceAccountName setHostnameAsFQDN shareProcessNamespace subdomain
-          PodSpec terminationGracePeriodSeconds
           Container args command env envFrom lifecycle livenessProbe readinessProbe resizePolicy
           Container securityContext startupProbe stdin stdinOnce terminationMessagePath
           Container terminationMessagePolicy tty volumeDevices volumeMounts workingDir
@@ -175,7 +175,7 @@ final class Fields {
           CSIPersistentVolumeSource *
           CSINodeDriver nodeID topologyKeys
           CSIDriverSpec *
-          PriorityClass description preemptionPolicy
+          PriorityClass description
           RuntimeClass handler
           PodGroupSpec minResources queue scheduleTimeoutSeconds
           PyTorchSpec nprocPerNode

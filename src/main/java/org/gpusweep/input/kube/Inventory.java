@@ -76,6 +76,10 @@ final class Inventory {
   final Map<String, List<Storage.Capacity>> capacities = new HashMap<>();
 
   final Map<String, Integer> priorities = new HashMap<>();
+
+  /** Whether the pods of each priority class may preempt. */
+  final Map<String, Boolean> preempting = new HashMap<>();
+
   final Set<String> defaultPriorities = new HashSet<>();
   final Map<String, RuntimeRules> runtimes = new HashMap<>();
 

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param succeeded what its status says
  * @param closed the indexes that have succeeded or failed for good; null if it has no indexes
  * @param waitsForTerminating whether a pod is replaced only when it is gone
+ * @param lastTry whether one more failed pod ends it. A failure policy is taken to excuse
+ *     disruptions
  * @param deadlineMs from its start; 0 for none
  */
 record JobState(
@@ -33,6 +35,7 @@ record JobState(
     int succeeded,
     @Nullable BitSet closed,
     boolean waitsForTerminating,
+    boolean lastTry,
     long startMs,
     long deadlineMs)
     implements Controller.Details {
@@ -93,6 +96,8 @@ record JobState(
                 spec.getPodReplacementPolicy(),
                 "TerminatingOrFailed",
                 "Failed"),
+        spec.getPodFailurePolicy() == null
+            && requireNonNullElse(status.getFailed(), 0) >= backoffLimit,
         item.time(status, "startTime", status.getStartTime()),
         item.deadlineMs(spec, "activeDeadlineSeconds", spec.getActiveDeadlineSeconds()));
   }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.gpusweep.input.kube.kinds.PodGroup;
 import org.gpusweep.input.kube.kinds.PodSet;
@@ -215,6 +216,7 @@ final class ObjectReader {
 
   private void priorityClass(PriorityClass type, Item item) {
     into.priorities.put(item.name(), requireNonNullElse(type.getValue(), 0));
+    into.preempting.put(item.name(), Disruptions.preempts(type, type.getPreemptionPolicy(), item));
     if (Item.isSet(type.getGlobalDefault())) {
       into.defaultPriorities.add(item.name());
     }
@@ -254,6 +256,7 @@ final class ObjectReader {
         item.amount(spec, "maxUnavailable", spec.getMaxUnavailable()),
         status == null || status.getObservedGeneration() == null
             ? null
-            : status.getDisruptionsAllowed());
+            : status.getDisruptionsAllowed(),
+        status == null ? Set.of() : Set.copyOf(status.getDisruptedPods().keySet()));
   }
 }

@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Text;
+import org.gpusweep.model.Disruption;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeRules;
@@ -61,9 +62,15 @@ final class PodAdmission {
    *
    * @param siblings the selector by which the scheduler spreads it
    * @param queue the one in which its owner is suspended, or empty
+   * @param lastTry whether its Job fails with the next pod that does
    */
   record Origin(
-      Selector siblings, String controller, Gang gang, String queue, PodControl.JobBounds job) {}
+      Selector siblings,
+      String controller,
+      Gang gang,
+      String queue,
+      PodControl.JobBounds job,
+      boolean lastTry) {}
 
   /**
    * How pods of one template can differ in their specs.
@@ -174,8 +181,23 @@ final class PodAdmission {
             rules.equals(PodRules.NONE) ? PodRules.NONE : rules,
             variant.origin().gang(),
             template.startup(),
-            variant.origin().controller());
+            variant.origin().controller(),
+            template.namespace(),
+            disruption(template, priorityClass, variant));
     return new Pod(entry.name(), shape, interner.of(spec), entry.times(), entry.pin());
+  }
+
+  private Disruption disruption(PodTemplate template, String priorityClass, Variant variant) {
+    Disruption given = template.disruption();
+    Boolean byClass = own.find(from -> from.preempting, priorityClass, base);
+    return interner.of(
+        new Disruption(
+            given.preempts() && requireNonNullElse(byClass, true),
+            !variant.terminating()
+                && !variant.origin().lastTry()
+                && (given.remade() || template.role() != PodSpec.Role.ORDINARY),
+            given.graceMs(),
+            given.keptBy()));
   }
 
   private Inventory.RuntimeRules runtime(String name, Warnings.Sink notes) {

@@ -60,13 +60,20 @@ final class PodReader {
         node.isEmpty()
             && annotations.containsKey(UNSCHEDULED)
             && item.orExcused(() -> item.at(annotations, UNSCHEDULED).flag(false), false);
+    long sinceMs =
+        node.isEmpty()
+            ? PodTimes.UNKNOWN
+            : item.orExcused(
+                () -> item.time(status, "startTime", status.getStartTime()), PodTimes.UNKNOWN);
+    String nominated = node.isEmpty() ? Item.text(status.getNominatedNodeName()) : "";
+    Pin pin = new Pin(node, devices, unscheduled, nominated, sinceMs);
     PodEntry entry =
         new PodEntry(
             into.objects,
             item.name(),
             PodTemplate.read(metadata, spec, status, role(owner, annotations), item, into.interner),
             owner,
-            into.interner.of(new Pin(node, devices, unscheduled)),
+            sinceMs == PodTimes.UNKNOWN ? into.interner.of(pin) : pin,
             times,
             terminating,
             devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)),

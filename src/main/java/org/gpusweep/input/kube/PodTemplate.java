@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.gpusweep.input.text.Text;
+import org.gpusweep.model.Disruption;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.PodControl;
@@ -34,6 +35,7 @@ record PodTemplate(
     Startup startup,
     Gang gang,
     Classes classes,
+    Disruption disruption,
     boolean hostNetwork,
     boolean admitted) {
 
@@ -83,6 +85,7 @@ record PodTemplate(
                 spec.getPriority(),
                 Item.text(spec.getPriorityClassName()),
                 Item.text(spec.getRuntimeClassName())),
+            item.orExcused(() -> Disruptions.read(metadata, spec, item), Disruption.OF_TRACE),
             Item.isSet(spec.getHostNetwork()),
             item.kind() == Kind.POD
                 && (!item.uid().isEmpty() || metadata.getCreationTimestamp() != null));
@@ -100,6 +103,7 @@ record PodTemplate(
         interner.of(startup),
         gang,
         interner.of(classes),
+        interner.of(disruption),
         hostNetwork,
         admitted);
   }
@@ -190,6 +194,7 @@ record PodTemplate(
         newStartup,
         gang,
         classes,
+        disruption,
         hostNetwork,
         admitted);
   }

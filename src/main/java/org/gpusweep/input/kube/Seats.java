@@ -106,7 +106,7 @@ final class Seats {
   }
 
   private static Pod with(Pod pod, PodShape shape, List<Integer> devices) {
-    Pin pin = new Pin(pod.pin().node(), devices, pod.pin().unscheduled());
+    Pin pin = pod.pin().withDevices(devices);
     return new Pod(pod.name(), shape, pod.spec(), pod.times(), pin);
   }
 

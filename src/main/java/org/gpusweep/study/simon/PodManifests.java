@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.gpusweep.input.kube.GpuManifests;
+import org.gpusweep.model.Disruption;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -99,6 +100,9 @@ public final class PodManifests {
     if (pod.spec().role() == PodSpec.Role.STATIC) {
       annotations.put("kubernetes.io/config.mirror", pod.name());
     }
+    if (isManifest(pod) && pod.isOrdinary() && pod.spec().disruption().remade()) {
+      annotations.put(Disruption.REMADE, "true");
+    }
     List<Object> owners = new ArrayList<>();
     if (pod.spec().role() == PodSpec.Role.DAEMON) {
       owners.add(
@@ -126,13 +130,30 @@ public final class PodManifests {
             annotations,
             "ownerReferences",
             owners);
-    return map("apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", spec);
+    long sinceMs = pod.pin().sinceMs();
+    Map<String, Object> status =
+        map(
+            "startTime",
+            sinceMs == PodTimes.UNKNOWN ? "" : Instant.ofEpochMilli(sinceMs).toString());
+    return map(
+        "apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", spec, "status", status);
+  }
+
+  private static boolean isManifest(Pod pod) {
+    return !pod.namespace().isEmpty();
   }
 
   private static Map<String, Object> spec(Pod pod, Map<String, String> selector) {
     Map<String, Object> spec = map("containers", containers(pod));
     if (pod.spec().priority() != 0) {
       spec.put("priority", pod.spec().priority());
+    }
+    Disruption disruption = pod.spec().disruption();
+    if (!disruption.preempts()) {
+      spec.put("preemptionPolicy", "Never");
+    }
+    if (isManifest(pod) && disruption.graceMs() != Disruption.USUAL_GRACE_MS) {
+      spec.put("terminationGracePeriodSeconds", disruption.graceMs() / 1000);
     }
     spec.putAll(RuleManifests.of(pod.spec().rules(), selector));
     return spec;

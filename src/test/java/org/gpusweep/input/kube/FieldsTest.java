@@ -40,6 +40,7 @@ class FieldsTest {
               PodSpec.nodeName: n1
               PodSpec.nodeSelector: '{a: b}'
               PodSpec.overhead: '{cpu: 1}'
+              PodSpec.preemptionPolicy: Never
               PodSpec.priority: 5
               PodSpec.priorityClassName: system-node-critical
               PodSpec.resources: '{requests: {cpu: 9}}'
@@ -47,6 +48,7 @@ class FieldsTest {
               PodSpec.schedulerName: packing
               PodSpec.schedulingGates: '[{name: g}]'
               PodSpec.securityContext: '{fsGroup: 1}'
+              PodSpec.terminationGracePeriodSeconds: 5
               PodSpec.tolerations: '[{operator: Exists}]'
               PodSpec.topologySpreadConstraints: '[TERM, maxSkew: 1, whenUnsatisfiable: DoNotSchedule}]'
               PodSpec.volumes: '[{name: v, persistentVolumeClaim: {claimName: c}}]'

@@ -1,0 +1,24 @@
+package org.gpusweep.model;
+
+import java.io.Serializable;
+
+/**
+ * How a pod takes the place of others, and gives up its own.
+ *
+ * @param preempts false under {@code preemptionPolicy: Never}
+ * @param remade whether something makes it again once it is deleted; otherwise it is lost
+ * @param graceMs the longest that it holds its resources once it is deleted
+ * @param keptBy the annotation by which it asks not to be moved, or empty. Preemption ignores it
+ */
+@Internal
+public record Disruption(boolean preempts, boolean remade, long graceMs, String keptBy)
+    implements Serializable {
+  /** Kubernetes' default. */
+  public static final long USUAL_GRACE_MS = 30_000;
+
+  /** A trace's job queues again, and has no grace period to cut its exit short. */
+  public static final Disruption OF_TRACE = new Disruption(true, true, Long.MAX_VALUE, "");
+
+  /** The annotation that says whether a pod is made again, whatever its owners. */
+  public static final String REMADE = "gpusweep.org/remade";
+}
