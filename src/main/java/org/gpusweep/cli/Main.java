@@ -41,6 +41,8 @@ public final class Main {
           "sql",
           "report",
           "explain",
+          "unblock",
+          "drain",
           "plan",
           "export",
           "import",
@@ -129,6 +131,8 @@ public final class Main {
       case "report" -> ReportCommand.class;
       case "explain" -> ExplainCommand.class;
       case "plan" -> PlanCommand.class;
+      case "unblock" -> UnblockCommand.class;
+      case "drain" -> DrainCommand.class;
       case "export" -> ExportCommand.class;
       case "import" -> ImportCommand.class;
       case "status" -> StatusCommand.class;

@@ -8,6 +8,7 @@ import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.features.phases.Move;
 import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.PhaseTotals;
+import org.gpusweep.model.Pod;
 
 /** A run's phases and moves for people to read. */
 final class PhaseText {
@@ -41,6 +42,28 @@ final class PhaseText {
     result.rows(PhaseTables.PHASES).forEach(totals -> table.row(row(totals)));
     table.print(out);
     printMoves(result.rows(PhaseTables.MOVES), out);
+    for (PhaseTables.Descheduled outcome : result.rows(PhaseTables.DESCHEDULED)) {
+      if (!outcome.spared().isEmpty()) {
+        out.println();
+      }
+      outcome
+          .spared()
+          .forEach(
+              (protection, count) ->
+                  out.println("Not evicted: " + count + " pod(s) " + protection.words + "."));
+      List<Pod> pods = outcome.unblocked();
+      if (result.rows(PhaseTables.PHASES).get(0).podsUnplaced() > 0) {
+        out.println();
+        out.println(
+            Console.oneLine(
+                pods.isEmpty()
+                    ? "After descheduling, no unplaced pod fits."
+                    : "After descheduling, "
+                        + RunText.count(pods.size(), "unplaced pod")
+                        + (pods.size() == 1 ? " now fits: " : " now fit: ")
+                        + RunText.some(pods.stream().map(Pod::fullName).toList(), 5)));
+      }
+    }
   }
 
   private static List<String> row(PhaseTotals totals) {

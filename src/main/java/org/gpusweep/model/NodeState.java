@@ -292,6 +292,17 @@ public final class NodeState {
         .toArray();
   }
 
+  /** The devices for any pod that fits, where no policy chooses: the fullest that have room. */
+  @Internal
+  public int[] tightestDevices(PodShape pod) {
+    if (!isPlain(pod)) {
+      return devicesFor(pod, -1);
+    }
+    return pod.isShare()
+        ? new int[] {fullestDeviceWith(pod.gpuMilli())}
+        : lowestFreeDevices(pod.gpuCount());
+  }
+
   private IntStream devicesWith(int milli) {
     return IntStream.range(0, gpuCount).filter(device -> cells[device] >= milli);
   }

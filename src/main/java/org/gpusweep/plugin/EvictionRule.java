@@ -10,8 +10,8 @@ import org.gpusweep.model.Pod;
  */
 public interface EvictionRule {
   /**
-   * A pod that may be evicted: it is no DaemonSet or static pod, and its disruption budget allows
-   * it.
+   * A pod that may be evicted: no rule that protects pods applies to it, such as a disruption
+   * budget.
    *
    * @param without its node once it has left
    */

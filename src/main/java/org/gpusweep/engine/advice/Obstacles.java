@@ -10,12 +10,12 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Filter;
 
 /** What keeps one pod off a node for good: whatever further pods are placed, and wherever. */
-final class Obstacles {
+public final class Obstacles {
   private final LiveCluster cluster;
   private final PodShape shape;
   private final List<Filter.Check> checks = new ArrayList<>();
 
-  Obstacles(LiveCluster cluster, Pod pod) {
+  public Obstacles(LiveCluster cluster, Pod pod) {
     this.cluster = cluster;
     shape = pod.shape();
     // For other pods, every filter can only grow stricter as the cluster fills.
@@ -29,7 +29,7 @@ final class Obstacles {
     }
   }
 
-  boolean block(int node) {
+  public boolean block(int node) {
     if (!cluster.state(node).fits(shape)) {
       return true;
     }

@@ -2,22 +2,13 @@ package org.gpusweep.engine.advice;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.Set;
-import org.gpusweep.engine.core.Draws;
-import org.gpusweep.engine.core.GoRandom;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
-import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Run;
-import org.gpusweep.engine.core.SchedulerFactory;
 import org.gpusweep.engine.features.idle.Filling;
 import org.gpusweep.engine.features.idle.GpuAccount;
 import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.scenario.Residents;
-import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.spec.Policy;
-import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
@@ -49,21 +40,9 @@ public record Status(List<NodeUse> nodes, List<PendingJob> pending, List<String>
     waiting.unmade().forEach(unmade -> pods.add(unmade.first()));
     List<Pod> originals = pods.stream().filter(Pod::isMovable).sorted(Pod.BY_NAME).toList();
     // The policy only orders the trial of a gang, and packing gives it the best chance.
-    SchedulerFactory factory =
-        new SchedulerFactory(
-            Registry.builtIn(),
-            Engine.CACHED,
-            Policy.of("best-fit"),
-            null,
-            TypicalPodSettings.DEFAULT,
-            cluster.nodes(),
-            cluster.objects(),
-            pods,
-            new Random(0));
-    LiveCluster live = new LiveCluster(factory, originals);
-    Run run = new Run(live, new GoRandom(0), new Draws(0), new Result(Set.of()));
-    cluster.warnings().forEach(run::warn);
-    Residents.seat(cluster.residents(), run);
+    List<Pod> others = pods.subList(cluster.residents().size(), pods.size());
+    Run run = AsItIs.seat(cluster, others, originals, Policy.of("best-fit"), Registry.builtIn());
+    LiveCluster live = run.cluster();
     Filling filling = new Filling(live, originals);
     List<NodeUse> nodes = new ArrayList<>();
     for (int rank = 0; rank < cluster.nodes().size(); rank++) {

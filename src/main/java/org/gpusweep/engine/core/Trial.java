@@ -25,6 +25,17 @@ public final class Trial implements AutoCloseable {
     return placement;
   }
 
+  /** Puts the pod on a node that it fits, without asking the policy. */
+  public Placement bind(Pod pod, int node) {
+    return bind(pod, node, cluster.state(node).tightestDevices(pod.shape()));
+  }
+
+  public Placement bind(Pod pod, int node, int[] devices) {
+    Placement placement = cluster.bind(pod, node, devices);
+    undo.push(() -> cluster.release(placement));
+    return placement;
+  }
+
   /** Takes a pod off its node. Only {@link Run#stop} may do that for good. */
   public void lift(Placement placement) {
     cluster.release(placement);

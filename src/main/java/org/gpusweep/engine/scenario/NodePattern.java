@@ -3,6 +3,7 @@ package org.gpusweep.engine.scenario;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Suggestions;
@@ -21,6 +22,13 @@ public record NodePattern(String text) implements Serializable {
     if (text.contains("=")) {
       conditions(text);
     }
+  }
+
+  /** Patterns joined by {@code +}, or names by commas. */
+  public static Stream<NodePattern> parse(String joined) {
+    return Stream.of(joined.split("\\+", -1))
+        .flatMap(text -> text.contains("=") ? Stream.of(text) : Stream.of(text.split(",", -1)))
+        .map(text -> new NodePattern(text.strip()));
   }
 
   private record Condition(String key, boolean equal, String value) {
@@ -42,7 +50,7 @@ public record NodePattern(String text) implements Serializable {
   }
 
   /** Words the error for a pattern that chooses none of these nodes. */
-  String whyNoneOf(List<Node> nodes) {
+  public String whyNoneOf(List<Node> nodes) {
     if (!text.contains("=")) {
       return nearest("node", text, nodes.stream().map(Node::name).toList());
     }

@@ -72,13 +72,8 @@ public final class Residents {
   /** The same for every policy, so that runs start from one state. */
   private static int[] devices(Pod pod, NodeState state) {
     PodShape shape = pod.shape();
-    if (pod.pin().devices().isEmpty() && !state.isPlain(shape)) {
-      return state.devicesFor(shape, -1);
-    }
     if (pod.pin().devices().isEmpty()) {
-      return shape.isShare()
-          ? new int[] {state.fullestDeviceWith(shape.gpuMilli())}
-          : state.lowestFreeDevices(shape.gpuCount());
+      return state.tightestDevices(shape);
     }
     for (int device : pod.pin().devices()) {
       boolean mayOverfill = state.type().layout().isShared();

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Entry;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
@@ -66,10 +65,7 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
       }
       return List.of(
           entry.items().stream()
-              .flatMap(item -> Stream.of(item.text().split("\\+", -1)))
-              .flatMap(
-                  text -> text.contains("=") ? Stream.of(text) : Stream.of(text.split(",", -1)))
-              .map(text -> new NodePattern(text.strip()))
+              .flatMap(item -> NodePattern.parse(item.text()))
               .distinct()
               .sorted(Comparator.comparing(NodePattern::text))
               .toList());

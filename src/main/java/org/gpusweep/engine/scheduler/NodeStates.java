@@ -82,7 +82,7 @@ final class NodeStates {
   @Nullable String closure(int node) {
     return states[node] == OFF
         ? "node(s) were down"
-        : states[node] == HIDDEN ? "node(s) were reserved for an earlier job" : null;
+        : states[node] == HIDDEN ? Scheduler.HIDDEN : null;
   }
 
   NodeState whenEmpty(int node) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the nodes' states and decides where pods go. A node is given by its rank. */
 public final class Scheduler {
+  /** The reason that a node gives while it is {@linkplain #hide hidden}. */
+  public static final String HIDDEN = "node(s) were reserved for an earlier job";
+
   private static final int[] NO_DEVICES = {};
 
   private final List<Node> nodes;

@@ -78,14 +78,16 @@ final class Ownership {
         : controller.selector();
   }
 
-  /** As {@link PodSpec#controller} has it. A DaemonSet need not be in the input. */
+  /** As {@link PodSpec#controller} has it. A DaemonSet or a Job need not be in the input. */
   String controllerOf(PodEntry pod) {
     Controller top = topOf(pod);
     Owner owner = pod.owner();
     if (top != null) {
       return nameOf(top.ref());
     }
-    return owner != null && owner.ref().kind() == Kind.DAEMON_SET ? nameOf(owner.ref()) : "";
+    boolean named =
+        owner != null && List.of(Kind.DAEMON_SET, Kind.JOB).contains(owner.ref().kind());
+    return owner != null && named ? nameOf(owner.ref()) : "";
   }
 
   static String nameOf(Ref controller) {

@@ -69,8 +69,10 @@ class WholeRunsTest {
 
   @Test
   void aTerminatingPodIsNoVictim() throws IOException {
+    String owner = ", ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: r}]";
     for (String mark : List.of("", DELETED)) {
-      Path cluster = file(NODE, pod("x" + mark, "nodeName: n1, " + ONE_GPU), pod("big", ALL_GPUS));
+      Path cluster =
+          file(NODE, pod("x" + owner + mark, "nodeName: n1, " + ONE_GPU), pod("big", ALL_GPUS));
       Seen seen = simulate(cluster, "--set=deschedule.policy=frag-one-pod");
       assertThat(seen.events().contains("evict x n1")).isEqualTo(mark.isEmpty());
     }

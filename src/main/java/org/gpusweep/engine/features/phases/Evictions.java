@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Predicate;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Protections;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.NodeState;
@@ -21,26 +23,35 @@ final class Evictions {
 
   private final LiveCluster cluster;
   private final EvictionRule rule;
-  private final Budgets budgets;
+  private final Protections protections;
+  private final Predicate<Pod> remade;
+
   private final PriorityQueue<Turn> turns = new PriorityQueue<>(MOST_URGENT_FIRST);
 
   private record Turn(int node, double urgency) {}
 
-  private Evictions(LiveCluster cluster, EvictionRule rule, Budgets budgets) {
+  private Evictions(
+      LiveCluster cluster, EvictionRule rule, Protections protections, Predicate<Pod> remade) {
     this.cluster = cluster;
     this.rule = rule;
-    this.budgets = budgets;
+    this.protections = protections;
+    this.remade = remade;
     for (int node = 0; node < cluster.nodes().size(); node++) {
 
       offerTurn(node);
     }
   }
 
-  /** The places that the victims had, in the order of eviction. */
-  static List<Placement> run(Settings settings, Budgets budgets, Run run) {
+  /**
+   * The places that the victims had, in the order of eviction.
+   *
+   * @param remade whether something makes a pod again
+   */
+  static List<Placement> run(
+      Settings settings, Protections protections, Predicate<Pod> remade, Run run) {
     LiveCluster cluster = run.cluster();
     EvictionRule rule = Descheduler.ruleOf(settings.get(PhaseKeys.DESCHEDULER), cluster);
-    Evictions evictions = new Evictions(cluster, rule, budgets);
+    Evictions evictions = new Evictions(cluster, rule, protections, remade);
     double most = Math.ceil(settings.get(PhaseKeys.EVICTION_RATIO) * cluster.placements().size());
     List<Placement> victims = new ArrayList<>();
     while (victims.size() < most && !evictions.turns.isEmpty()) {
@@ -68,7 +79,7 @@ final class Evictions {
     List<Placement> pods = cluster.placementsOn(node);
 
     pods.removeIf(
-        placement -> !placement.pod().isMovable() || !budgets.allowEvicting(placement.pod()));
+        placement -> protections.of(placement.pod(), remade.test(placement.pod())) != null);
     pods.sort(Comparator.comparing(Placement::pod, Pod.BY_NAME));
     NodeState state = cluster.state(node);
     int victim =
@@ -83,7 +94,7 @@ final class Evictions {
     if (victim < 0) {
       return null;
     }
-    budgets.evicted(pods.get(victim).pod());
+    protections.budgets().evicted(pods.get(victim).pod());
     return pods.get(victim);
   }
 }

@@ -5,9 +5,12 @@ import static org.gpusweep.engine.spec.Column.text;
 import static org.gpusweep.engine.spec.Column.whole;
 
 import java.util.List;
+import java.util.Map;
 import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Protection;
 import org.gpusweep.engine.spec.Need;
 import org.gpusweep.engine.spec.Table;
+import org.gpusweep.model.Pod;
 
 /** The tables of a run's phases. */
 public final class PhaseTables {
@@ -55,6 +58,22 @@ public final class PhaseTables {
                   text("to_gpus", row -> Placement.text(row.toDevices())),
                   text("reason", row -> row.reason())))
           .needs(Need.anyOf(PhaseKeys.DESCHEDULER));
+
+  public static final Table<Descheduled> DESCHEDULED =
+      Table.inRuns(
+          List.of(
+              whole(
+                  "pods_protected",
+                  row -> row.spared().values().stream().mapToInt(count -> count).sum()),
+              whole("pods_unblocked", row -> row.unblocked().size())));
+
+  /**
+   * What descheduling could not touch, and what it gained.
+   *
+   * @param spared how many ordinary pods each rule protected at the start
+   * @param unblocked the pods that the first pass left unplaced, and that fit now
+   */
+  public record Descheduled(Map<Protection, Integer> spared, List<Pod> unblocked) {}
 
   private PhaseTables() {}
 }

@@ -1,15 +1,22 @@
 package org.gpusweep.engine.features.phases;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Outcome;
 import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Protection;
+import org.gpusweep.engine.core.Protections;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.queue.Newcomers;
 import org.gpusweep.engine.scenario.Inflation;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.Scenario;
@@ -37,7 +44,7 @@ public final class Phases implements Feature {
 
   @Override
   public List<Table<?>> tables() {
-    return List.of(PhaseTables.PHASES, PhaseTables.MOVES);
+    return List.of(PhaseTables.PHASES, PhaseTables.MOVES, PhaseTables.DESCHEDULED);
   }
 
   @Override
@@ -91,16 +98,37 @@ public final class Phases implements Feature {
       run.cluster().expect(demand);
     }
     if (settings.find(PhaseKeys.DESCHEDULER) != null) {
-      run.begin(EVICTION);
-      List<Placement> victims =
-          Evictions.run(settings, new Budgets(run.cluster(), firstPass.unplaced()), run);
-      ledger.close("", 0, 0, victims.size());
-      reschedule(victims, Population.isSnapshot(scenario.originals()), ledger);
+      deschedule(settings, scenario, firstPass.unplaced(), ledger);
     }
     if (PhaseKeys.probesAgain(settings)) {
       Clones.probe(CLONES_AFTER, demand, settings, scenario, ledger);
     }
     settings.get(PhaseKeys.APPS).forEach(app -> Apps.deploy(app, settings, ledger));
+  }
+
+  private static void deschedule(
+      Settings settings, Scenario scenario, List<Pod> unplaced, Ledger ledger) {
+    Run run = ledger.run;
+    run.begin(EVICTION);
+    boolean snapshot = Population.isSnapshot(scenario.originals());
+    // In simon's files a bare pod stands for a job, as a trace's row does.
+    boolean simons =
+        snapshot || scenario.nodes().stream().allMatch(node -> node.type().gpuResource().isEmpty());
+    Predicate<Pod> remade = pod -> simons || pod.spec().disruption().remade();
+    Protections protections = new Protections(run.cluster(), unplaced);
+    Map<Protection, Integer> spared = new EnumMap<>(Protection.class);
+    run.cluster().placements().stream()
+        .map(Placement::pod)
+        .filter(Pod::isMovable)
+        .map(pod -> protections.of(pod, remade.test(pod)))
+        .filter(Objects::nonNull)
+        .forEach(protection -> spared.merge(protection, 1, Integer::sum));
+    List<Placement> victims = Evictions.run(settings, protections, remade, run);
+    ledger.close("", 0, 0, victims.size());
+    reschedule(victims, snapshot, ledger);
+    List<Pod> unblocked = Newcomers.thatFit(unplaced, run.cluster());
+    run.result()
+        .put(PhaseTables.DESCHEDULED, List.of(new PhaseTables.Descheduled(spared, unblocked)));
   }
 
   private static void reschedule(List<Placement> victims, boolean snapshot, Ledger ledger) {
@@ -127,15 +155,6 @@ public final class Phases implements Feature {
               to == null ? List.of() : to.deviceList(),
               to == null ? cluster.whyUnplaced(pod) : ""));
     }
-    moves.stream()
-        .filter(move -> !move.placedAgain() && !move.pod().spec().gang().name().isEmpty())
-        .findFirst()
-        .ifPresent(
-            move ->
-                run.warn(
-                    "deschedule: pod "
-                        + move.pod().fullName()
-                        + " was evicted and found no place, but the rest of its gang goes on running"));
     long placed = moves.stream().filter(Move::placedAgain).count();
     ledger.close("", placed, moves.size() - placed, 0);
     run.result().put(PhaseTables.MOVES, moves);

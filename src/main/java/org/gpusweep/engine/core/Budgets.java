@@ -1,22 +1,21 @@
-package org.gpusweep.engine.features.phases;
+package org.gpusweep.engine.core;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.gpusweep.engine.core.LiveCluster;
-import org.gpusweep.engine.core.Placement;
+import java.util.Objects;
 import org.gpusweep.model.DisruptionBudget;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.Requirement;
 
 /**
- * What the disruption budgets allow in one round of evictions. All its victims are down together,
- * since none is placed again before the last has left.
+ * What the disruption budgets allow as pods are evicted. A victim is down until it is {@link
+ * #replaced}.
  */
-final class Budgets {
+public final class Budgets {
   /** Each budget under labels of which its pods must have one, so that a pod tries few budgets. */
   private final Map<Label, List<Account>> byLabel = new HashMap<>();
 
@@ -38,15 +37,15 @@ final class Budgets {
     }
 
     /** A live cluster's status also knows of pods that are not ready. */
-    boolean hasRoom() {
-      Integer reported = budget.disruptionsAllowed();
-      return evicted < budget.allowed(expected, running)
-          && (reported == null || evicted < reported);
+    int room() {
+      int allowed = budget.allowed(expected, running);
+      return Math.min(allowed, Objects.requireNonNullElse(budget.disruptionsAllowed(), allowed))
+          - evicted;
     }
   }
 
   /** Unplaced pods count as unavailable, as pending pods do in Kubernetes. */
-  Budgets(LiveCluster cluster, List<Pod> unplaced) {
+  public Budgets(LiveCluster cluster, List<Pod> unplaced) {
     cluster.context().objects().budgets().forEach(budget -> index(new Account(budget)));
     for (Placement placement : cluster.placements()) {
       // A pod that is being deleted has a replacement among the others.
@@ -61,13 +60,28 @@ final class Budgets {
     }
   }
 
-  /** Kubernetes refuses to evict a pod that several budgets cover, whatever they allow. */
-  boolean allowEvicting(Pod pod) {
-    List<Account> accounts = accountsOf(pod);
-    return accounts.isEmpty() || (accounts.size() == 1 && accounts.get(0).hasRoom());
+  public boolean allowEvicting(Pod pod) {
+    return room(pod) > 0;
   }
 
-  void evicted(Pod pod) {
+  /** How many more of its like may go. Kubernetes evicts no pod that several budgets cover. */
+  public int room(Pod pod) {
+    List<Account> accounts = accountsOf(pod);
+    return accounts.isEmpty()
+        ? Integer.MAX_VALUE
+        : accounts.size() == 1 ? accounts.get(0).room() : 0;
+  }
+
+  public List<DisruptionBudget> covering(Pod pod) {
+    return accountsOf(pod).stream().map(account -> account.budget).toList();
+  }
+
+  /** An evicted pod is running again. */
+  public void replaced(Pod pod) {
+    accountsOf(pod).forEach(account -> account.evicted--);
+  }
+
+  public void evicted(Pod pod) {
     accountsOf(pod).forEach(account -> account.evicted++);
   }
 

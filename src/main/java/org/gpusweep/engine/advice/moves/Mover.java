@@ -1,0 +1,59 @@
+package org.gpusweep.engine.advice.moves;
+
+import java.util.BitSet;
+import java.util.List;
+import org.gpusweep.engine.core.Placement;
+import org.gpusweep.model.DisruptionBudget;
+import org.gpusweep.model.Pin;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodShape;
+import org.jspecify.annotations.Nullable;
+
+/** A running pod that may be moved. */
+final class Mover {
+  /** The cost of one move. The work lost by all moves together is less, so it only breaks ties. */
+  static final long MOVE = 1L << 48;
+
+  /** A cost that no moves reach. Two of them can be added. */
+  static final long NEVER = Long.MAX_VALUE / 4;
+
+  private static final long MAX_WORK = MOVE >> 10;
+
+  final int id;
+
+  /** As its controller would make it again. */
+  final Pod pod;
+
+  /** The nodes that it could use if other pods made room. Pods that are alike share the set. */
+  final BitSet nodes;
+
+  final @Nullable DisruptionBudget budget;
+  final long ageS;
+
+  /** {@link #MOVE}, and the work that it loses. */
+  final long cost;
+
+  Placement at;
+
+  Mover(int id, Placement at, BitSet nodes, @Nullable DisruptionBudget budget, long ageS) {
+    this.id = id;
+    this.at = at;
+    this.nodes = nodes;
+    this.budget = budget;
+    this.ageS = ageS;
+    pod = remade(at.task().pod());
+    // A core counts as a thousandth of a GPU, and a pod of unknown age by its size.
+    long size = pod.shape().demandMilli() + pod.shape().cpuMilli() / 1000;
+    cost = MOVE + (long) Math.min((double) MAX_WORK, (double) size * (ageS + 1));
+  }
+
+  static Pod remade(Pod pod) {
+    return new Pod(pod.name(), pod.shape(), pod.spec(), pod.times(), Pin.NONE);
+  }
+
+  /** Its devices, where it matters which they are. */
+  List<Integer> sharedDevices() {
+    PodShape shape = at.pod().shape();
+    return shape.isShare() || shape.isSized() ? at.deviceList() : List.of();
+  }
+}

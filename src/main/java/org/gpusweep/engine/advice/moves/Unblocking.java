@@ -1,0 +1,164 @@
+package org.gpusweep.engine.advice.moves;
+
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.gpusweep.engine.advice.AsItIs;
+import org.gpusweep.engine.advice.moves.Wanted.Opening;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Policy;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.ClusterObjects;
+import org.gpusweep.model.Pod;
+import org.gpusweep.model.Taint;
+import org.gpusweep.model.Workload;
+
+/**
+ * The fewest moves after which a pending job fits.
+ *
+ * @param pods how many of its pods must start
+ * @param nodes where they fit after the moves
+ * @param leastMoves no fewer can do; empty if it is proved that none can
+ * @param leastWork whether it is proved that no other such moves lose less work
+ * @param reason why there are no moves that help; empty if there are, or none is needed
+ */
+public record Unblocking(
+    String job,
+    int pods,
+    List<Relocation> moves,
+    List<String> nodes,
+    OptionalInt leastMoves,
+    boolean leastWork,
+    String reason,
+    List<String> warnings) {
+
+  /** A small cluster's search ends within about a second, and that of 2,000 nodes within five. */
+  private static final long STEPS = 30_000_000;
+
+  private static final long STEPS_PER_NODE = 20_000;
+
+  public boolean isPossible() {
+    return reason.isEmpty();
+  }
+
+  /** Whether it is proved that no fewer moves would do. */
+  public boolean isFewest() {
+    return isPossible() && leastMoves.equals(OptionalInt.of(moves.size()));
+  }
+
+  /**
+   * Searches for them.
+   *
+   * @param effort a multiple of the usual limit of the search
+   */
+  public static Unblocking of(String name, Cluster given, Workload waiting, double effort) {
+    Cluster cluster = AsItIs.settled(given);
+    Supplier<Run> seated =
+        () ->
+            AsItIs.seat(
+                cluster, waiting.pods(), List.of(), Policy.of("best-fit"), Registry.builtIn());
+    Run run = seated.get();
+    Target target = Target.of(name, waiting, run.cluster());
+    if (!target.hold().isEmpty()) {
+      return none(target, OptionalInt.empty(), target.hold(), run);
+    }
+    long steps = (long) (effort * (STEPS + STEPS_PER_NODE * cluster.nodes().size()));
+    Board board =
+        new Board(run.cluster(), seated.get().cluster(), waiting.pods(), new Effort(steps));
+    Wanted wanted = new Wanted(target.pods(), target.quorum(), board);
+    List<List<Opening>> openings =
+        IntStream.range(0, board.size())
+            .mapToObj(node -> wanted.openings(node, mover -> true))
+            .toList();
+    Layout bound = Layout.cheapest(wanted, openings, Clearing::floor, board.effort);
+    String hopeless =
+        bound.cost() == Mover.NEVER
+            ? Hopeless.whyNoLayout(board, wanted, bound)
+            : Hopeless.whyTooFull(board, wanted);
+    if (hopeless != null) {
+      return none(target, OptionalInt.empty(), hopeless, run);
+    }
+    // However much the bound took, the searches get their share.
+    board.effort.spend(Math.min(0, board.effort.left() - steps / 2));
+    Solution found = DirectedSearch.of(board, wanted, openings, board.effort.left() / 3);
+    ExhaustiveSearch search = new ExhaustiveSearch(board, wanted, openings, bound.cost(), found);
+    Solution best = search.best();
+    OptionalInt least =
+        search.floor() == Mover.NEVER
+            ? OptionalInt.empty()
+            : OptionalInt.of((int) (search.floor() / Mover.MOVE));
+    if (!best.exists()) {
+      return none(
+          target,
+          least,
+          least.isEmpty()
+              ? "every order of moves was tried, and either the pods in its way find no other place, or a budget or a rule forbids it"
+              : "the search reached its limit. At least "
+                  + least.getAsInt()
+                  + " move(s) would be needed, and --effort searches further",
+          run);
+    }
+    List<Pod> stuck = rivals(waiting, target, board, false);
+    List<Relocation> moves = Relocation.of(best, board, wanted);
+    warn(
+        moves,
+        rivals(new Workload(stuck, ClusterObjects.NONE, List.of()), target, board, true),
+        run);
+    List<String> nodes =
+        best.nodes().stream().mapToObj(node -> cluster.nodes().get(node).name()).toList();
+    return new Unblocking(
+        target.name(),
+        target.quorum(),
+        moves,
+        nodes,
+        least,
+        search.floor() >= best.cost(),
+        "",
+        run.result().warnings());
+  }
+
+  /** The other pods that the scheduler is trying, and that fit now or do not. */
+  private static List<Pod> rivals(Workload waiting, Target target, Board board, boolean fitting) {
+    Set<String> own = target.pods().stream().map(Pod::fullName).collect(Collectors.toSet());
+    return waiting.pods().stream()
+        .filter(
+            pod -> !own.contains(pod.fullName()) && pod.spec().rules().control().queue().isEmpty())
+        .filter(pod -> board.now.scheduler().fitsAnywhere(pod) == fitting)
+        .toList();
+  }
+
+  private static void warn(List<Relocation> moves, List<Pod> rivals, Run run) {
+    if (!rivals.isEmpty()) {
+      run.warn(
+          rivals.size()
+              + " other pending pod(s), such as "
+              + rivals.get(0).fullName()
+              + ", fit the room that the moves make, and may take it first");
+    }
+    moves.stream()
+        .map(Relocation::pod)
+        .filter(pod -> Taint.UNSCHEDULABLE.toleratedBy(pod.spec().rules().tolerations()))
+        .forEach(
+            pod ->
+                run.warn(
+                    "pod "
+                        + pod.fullName()
+                        + " tolerates a cordon, so the scheduler may put it back"));
+  }
+
+  private static Unblocking none(Target target, OptionalInt leastMoves, String reason, Run run) {
+    return new Unblocking(
+        target.name(),
+        target.quorum(),
+        List.of(),
+        List.of(),
+        leastMoves,
+        false,
+        reason,
+        run.result().warnings());
+  }
+}

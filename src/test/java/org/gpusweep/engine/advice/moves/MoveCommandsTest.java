@@ -1,0 +1,194 @@
+package org.gpusweep.engine.advice.moves;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.gpusweep.cli.Cli;
+import org.gpusweep.testing.Programs.Finished;
+import org.gpusweep.testing.SharedData;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MoveCommandsTest {
+  @TempDir Path folder;
+
+  /** Two half-full nodes, and a pod that needs a whole one. */
+  private static Site halves() {
+    Site site = new Site("ml").host(8, 16, "a", "z").host(8, 16, "b", "z");
+    site.add("old", 4, 1, 0).ageS = 7200;
+    site.add("young", 4, 1, 1).ageS = 3600;
+    site.add("big", 8, 1, -1);
+    site.minMember = 1;
+    return site;
+  }
+
+  private Finished run(String dump, Object... args) throws IOException {
+    Path file = Files.writeString(folder.resolve("cluster.json"), dump);
+    return Cli.run(Stream.concat(Stream.of(args), Stream.of("--cluster", file)).toArray());
+  }
+
+  private static JsonNode json(Finished finished) throws IOException {
+    assertThat(finished.status()).as(finished.err()).isZero();
+    return new ObjectMapper().readTree(finished.out());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"big", "ml/big", "big-2", "ml/big-2"})
+  void theYoungerPodMoves(String name) throws IOException {
+    JsonNode answer = json(run(halves().dump(), "unblock", name, "--format", "json"));
+    assertThat(answer.get("moves").toString())
+        .isEqualTo(
+            "[{'pod':'young-1','namespace':'ml','from':'ml-n1','to':'ml-n0','gpus':4,'lost_gpu_hours':4}]"
+                .replace('\'', '"'));
+    assertThat(answer.get("possible").asBoolean() && answer.get("fewest").asBoolean()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BARE, have no controller",
+    "ASKS, ask not to be disrupted",
+    "IN_GANG, are members of a running gang"
+  })
+  void aProtectedPodStaysForUnblockAndForDeschedulers(Site.Sort sort, String words)
+      throws IOException {
+    Site site = halves();
+    Object[] deschedule = {"simulate", "--deschedule", "{policy: frag-multi-pod, ratio: 0.5}"};
+    site.guests.get(0).sort = sort;
+    assertThat(run(site.dump(), deschedule).out())
+        .contains("ml/young-1 ", "After descheduling, 1 unplaced pod now fits: ml/big-2")
+        .doesNotContain("old-0");
+    site.guests.get(1).sort = sort;
+    assertThat(run(site.dump(), "unblock", "big").out())
+        .startsWith("No moves can start ml/big")
+        .contains("2 " + words, "ml/old-0");
+    assertThat(run(site.dump(), "unblock", "big", "--script").out())
+        .endsWith("exit 1\n")
+        .doesNotContain("kubectl");
+    Finished idle = run(site.dump(), deschedule);
+    assertThat(idle.out()).contains("no unplaced pod fits").doesNotContain("Evicted pod");
+    assertThat(idle.out()).contains("2 pod(s) " + words);
+  }
+
+  @Test
+  void movesCannotLiftAQuota() throws IOException {
+    String gated =
+        halves()
+            .dump()
+            .replace(
+                "\"affinity\":{}},",
+                "\"schedulingGates\":[{\"name\":\"kueue.x-k8s.io/admission\"}]},");
+    assertThat(run(gated, "unblock", "big").out())
+        .startsWith("No moves can start")
+        .contains("Moves cannot lift a quota");
+  }
+
+  @Test
+  void aNameThatKubernetesWouldRefuseNeverReachesAScript() throws IOException {
+    Finished refused =
+        run(halves().dump().replace("young-1", "y; touch x"), "unblock", "big", "--script");
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      unblock bigg | did you mean 'big'?
+      unblock old-0 | is not pending
+      unblock big --script --format json | either --script or
+      unblock big --effort 0 | --effort
+      drain pool=c | unknown pool 'c'
+      drain ml-n0 --policy fgd,best-fit | takes one
+      """)
+  void badUsageIsRefusedInOneLine(String args, String cause) throws IOException {
+    Finished refused = run(halves().dump(), (Object[]) args.split(" "));
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains(cause).hasLineCount(1);
+  }
+
+  @Test
+  void aDrainKeepsEachKindOfHarmApart() throws IOException {
+    Site site = halves();
+    assertThat(run(site.dump(), "drain", "pool=a").out()).startsWith("Safe to drain ml-n0.");
+    site.add("chat", 0, 1, 0);
+    site.budgets.put("chat", 0);
+    site.add("notebook", 0, 1, 0).sort = Site.Sort.BARE;
+    site.add("agent", 0, 1, 0).sort = Site.Sort.DAEMON;
+    site.add("held", 0, 1, 0).pool = "a";
+    site.add("shy", 0, 1, 0).sort = Site.Sort.ASKS;
+    site.add("worker", 0, 1, 0).sort = Site.Sort.IN_GANG;
+    JsonNode answer = json(run(site.dump(), "drain", "pool=a", "--format", "json"));
+    assertThat(
+            Stream.of(
+                    "safe",
+                    "blocked",
+                    "lost",
+                    "unplaced",
+                    "protected",
+                    "already_pending",
+                    "jobs_interrupted")
+                .map(field -> answer.get(field).toString().replace("\"", "")))
+        .containsExactly(
+            "false", "[chat-3]", "[notebook-4]", "[held-6]", "[shy-7]", "[big-2]", "[old]");
+    assertThat(run(site.dump(), "drain", "pool=a", "--fail-if", "safe == false").status())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void aPendingPodThatWouldHaveStartedThereIsTheDrainsDoing() throws IOException {
+    Site site = halves();
+    site.guests.remove(0);
+    assertThat(
+            json(run(site.dump(), "drain", "ml-n0", "--format", "json")).get("unplaced").toString())
+        .isEqualTo("[\"big-2\"]");
+  }
+
+  @Test
+  void theReferenceCasesGiveTheirAnswers() throws IOException {
+    Path cases = SharedData.path("cases");
+    assertThat(
+            Cli.run("unblock", "big-train", "--cluster", cases.resolve("company/cluster.json"))
+                .out())
+        .startsWith("5 moves would start team-b/big-train. It is proved");
+    assertThat(
+            json(Cli.run(
+                    "unblock",
+                    "big",
+                    "--cluster",
+                    cases.resolve("faults/advice-protected-pod/c.json"),
+                    "--format",
+                    "json"))
+                .findValuesAsText("pod"))
+        .containsExactly("b-cheap");
+    JsonNode drain =
+        json(
+            Cli.run(
+                "drain",
+                "rack=7",
+                "--cluster",
+                cases.resolve("faults/advice-drain/c.json"),
+                "--format",
+                "json"));
+    assertThat(drain.get("blocked") + " " + drain.get("lost"))
+        .isEqualTo("[\"chat\"] [\"bare-notebook\"]");
+    assertThat(
+            Cli.run(
+                    "simulate",
+                    "--cluster",
+                    cases.resolve("faults/advice-retry-after-descheduling/c.json"),
+                    "--deschedule",
+                    "{policy: frag-multi-pod, ratio: 0.5}")
+                .out())
+        .contains("now fits: ml/big");
+  }
+}
