@@ -46,10 +46,14 @@ public record DisruptionBudget(
 
   /** How many pods may be evicted when it covers that many, of which some are running. */
   public int allowed(int expected, int running) {
-    int needed = minAvailable == null ? 0 : minAvailable.of(expected);
+    return Math.max(0, running - needed(expected));
+  }
+
+  /** How many pods must run when it covers that many. */
+  public int needed(int expected) {
     if (maxUnavailable != null) {
-      needed = Math.max(0, expected - maxUnavailable.of(expected));
+      return Math.max(0, expected - maxUnavailable.of(expected));
     }
-    return Math.max(0, running - needed);
+    return minAvailable == null ? 0 : minAvailable.of(expected);
   }
 }

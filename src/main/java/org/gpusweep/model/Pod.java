@@ -72,6 +72,24 @@ public record Pod(
     return new Pod(copyName, shape, alone, PodTimes.NONE, Pin.NONE);
   }
 
+  /**
+   * The pod that its controller makes when this one is deleted for the nth time. As in Kubernetes,
+   * it has another name unless it is a StatefulSet's or a static pod. So that a trace's rows can be
+   * followed, its pods keep theirs too.
+   */
+  @Internal
+  public Pod replacement(int nth) {
+    boolean keepsName =
+        namespace().isEmpty()
+            || spec.role() == PodSpec.Role.STATIC
+            || spec.controller().startsWith("StatefulSet/")
+            || labels().containsKey("statefulset.kubernetes.io/pod-name");
+    String next = keepsName ? name : name.replaceFirst("-again-\\d+$", "") + "-again-" + nth;
+    // Beside devices, a selector that names a node only records where a snapshot had the pod.
+    PodSpec free = isOrdinary() && !pin.devices().isEmpty() ? unpinnedSpec() : spec;
+    return new Pod(next, shape, free, times, isOrdinary() ? Pin.NONE : Pin.to(pin.node()));
+  }
+
   @SuppressWarnings("ReferenceEquality") // Keeps one spec shared among copies.
   private PodSpec unpinnedSpec() {
     PodRules rules = spec.rules().unpinned();

@@ -16,6 +16,7 @@ public final class Workload implements Serializable {
   private final ClusterObjects objects;
   private final List<String> warnings;
   private final List<UnmadePods> unmade;
+  private final Priorities priorities;
 
   public Workload(List<Pod> pods, ClusterObjects objects, List<String> warnings) {
     this(pods, objects, warnings, List.of());
@@ -26,6 +27,7 @@ public final class Workload implements Serializable {
     this.unmade = List.copyOf(unmade);
     this.asListed = List.copyOf(pods);
     this.byName = pods.stream().sorted(Pod.BY_NAME).toList();
+    priorities = Priorities.of(pods);
     this.objects = objects;
     this.warnings = List.copyOf(warnings);
   }
@@ -64,6 +66,10 @@ public final class Workload implements Serializable {
   /** The pods that do not exist yet, and so are not among {@link #pods}. */
   public List<UnmadePods> unmade() {
     return unmade;
+  }
+
+  public Priorities priorities() {
+    return priorities;
   }
 
   public ClusterObjects objects() {

@@ -26,6 +26,15 @@ public interface Filter extends PlacementListener {
     CLUSTER
   }
 
+  /**
+   * Whether kube-scheduler tries to preempt on a node that this filter rules out.
+   *
+   * @param reason one of the filter's own, or empty to ask about any
+   */
+  default boolean yields(String reason) {
+    return scope() != Scope.FIXED;
+  }
+
   /** The rule as it stands for this pod now, or null when it passes every node. */
   @Nullable Check check(Pod pod);
 

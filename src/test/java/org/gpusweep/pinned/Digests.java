@@ -32,11 +32,22 @@ public final class Digests {
         String sql =
             "select count(*), coalesce(md5(string_agg(t::text, '' order by t::text)), '-')"
                 + " from (select run_id, %s from {%s}) t";
-        String digest = DuckDb.value(out, sql.formatted(parts[1], parts[0]));
+        String digest = DuckDb.value(out, sql.formatted(asReleased(parts[1]), parts[0]));
         digests.add(job + " " + parts[0] + " " + digest.replace('|', ' '));
       }
     }
     return digests;
+  }
+
+  /** Takes back the two changes of wording that came with preemption, so that all else is held. */
+  private static String asReleased(String columns) {
+    return columns
+        .replaceFirst(
+            "\\bwarnings\\b",
+            "replace(warnings, 'without preemption: priority, ', 'preemption is not modelled: ') as warnings")
+        .replaceFirst(
+            "\\breason\\b",
+            "regexp_replace(reason, ' preemption: .*?[.]( Enough|\\$)', '\\\\1') as reason");
   }
 
   private static List<String> lines(String file) {

@@ -11,7 +11,9 @@ public enum Cause {
   /** Its node went down, or that of another member of its gang. */
   FAILED(true),
   /** The queue gave its turn to another job. Without checkpoints it keeps all its work. */
-  SUSPENDED(true);
+  SUSPENDED(true),
+  /** It was deleted to make room: see {@link Run#preempt}. */
+  PREEMPTED(true);
 
   /** Whether the whole job stops, and queues again. */
   final boolean restarts;

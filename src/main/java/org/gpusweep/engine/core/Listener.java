@@ -17,7 +17,8 @@ public interface Listener {
   default void bound(Task task) {}
 
   /**
-   * The pod is ready, and begins to work unless it is a spare. A spare is told again when it does.
+   * A pod of a timed replay is ready, and begins to work unless it is a spare. A spare is told
+   * again when it does.
    */
   default void started(Task task) {}
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scheduler.Reasons;
 import org.gpusweep.engine.scheduler.Scheduler;
@@ -25,11 +26,13 @@ public final class LiveCluster {
   private final @Nullable Placement[] firstOnNode;
   private final BitSet off = new BitSet();
   private final long capacityMilli;
+  private @Nullable ToIntFunction<Pod> chooser;
   private PluginContext context;
   private Scheduler scheduler;
   private Reasons reasons;
   private Fragmentation fragmentation;
   private long totalFragmentedUnits;
+  private long binds;
   private long allocatedMilli;
   private long cpuAllocatedMilli;
 
@@ -61,9 +64,14 @@ public final class LiveCluster {
     }
   }
 
+  /** Has {@link #place} ask this for a node, or for -1, where it would ask the scheduler. */
+  public void chooseWith(ToIntFunction<Pod> other) {
+    chooser = other;
+  }
+
   /** Binds the pod where the policy chooses; null if it fits nowhere. */
   public @Nullable Placement place(Pod pod) {
-    int node = scheduler.select(pod);
+    int node = chooser == null ? scheduler.select(pod) : chooser.applyAsInt(pod);
     return node < 0 ? null : bind(pod, node, scheduler.chooseDevices(pod, node));
   }
 
@@ -71,6 +79,7 @@ public final class LiveCluster {
   public Placement bind(Pod pod, int node, int[] devices) {
     Placement placement =
         new Placement(pod, node, devices, state(node).sized(pod.shape()).demandMilli());
+    placement.serial = binds++;
     occupy(placement);
     return placement;
   }
@@ -127,6 +136,11 @@ public final class LiveCluster {
   /** Why the pod fits no node, in kube-scheduler's words. */
   public String whyUnplaced(Pod pod) {
     return reasons.of(pod);
+  }
+
+  /** With why no room can be made for it either, if there is a remedy. */
+  public String whyUnplaced(Pod pod, @Nullable Remedy remedy) {
+    return reasons.of(pod, remedy == null ? null : remedy::whyNot);
   }
 
   /** The pods now on one node, the latest first. */

@@ -25,6 +25,8 @@ public final class Placement {
 
   @Nullable Task task;
 
+  long serial;
+
   Placement(Pod pod, int node, int[] devices, int gpuMilli) {
     this.gpuMilli = gpuMilli;
     this.pod = pod;
@@ -44,6 +46,16 @@ public final class Placement {
   /** The pod's part in the run. One that is only being tried has none. */
   public Task task() {
     return Objects.requireNonNull(task);
+  }
+
+  /** Whether it is only being tried, and so has no {@link #task}. */
+  public boolean isTentative() {
+    return task == null;
+  }
+
+  /** Greater for a pod that was bound later. */
+  public long serial() {
+    return serial;
   }
 
   public int[] devices() {

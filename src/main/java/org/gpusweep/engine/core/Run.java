@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.Priorities;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,22 +29,25 @@ public final class Run {
   private final Result result;
   private final Clock clock = new Clock();
   private final Census census = new Census();
+  private final Departures departures = new Departures(this);
   private final List<Pod> unplaced = new ArrayList<>();
   private final List<Runnable> reports = new ArrayList<>();
 
   /** For each node that is off, the resident and DaemonSet pods that come back with it. */
   private final Map<Integer, List<Task>> dormant = new HashMap<>();
 
-  private Listener[] listeners = {};
+  Listener[] listeners = {};
   private @Nullable Queue queue;
   private @Nullable Gate gate;
   private @Nullable Launcher launcher;
-  private @Nullable Pace pace;
+  @Nullable Pace pace;
+  private @Nullable Remedy remedy;
+  private Priorities priorities = Priorities.NONE;
   private String phase = SCHEDULE;
   private boolean opening;
-  private long podsArrived;
+  long podsArrived;
   private long arrivedMilli;
-  private long tickets;
+  long tickets;
   private int spares;
 
   public Run(LiveCluster cluster, GoRandom random, Draws draws, Result result) {
@@ -84,6 +88,29 @@ public final class Run {
     pace = other;
   }
 
+  /** Those of all the pods that the run may see. */
+  public Priorities priorities() {
+    return priorities;
+  }
+
+  public void expect(Priorities more) {
+    priorities = priorities.and(more);
+  }
+
+  /** What makes room for a pod that fits nowhere, or null. */
+  public @Nullable Remedy remedy() {
+    return remedy;
+  }
+
+  public void remedyWith(@Nullable Remedy other) {
+    remedy = other;
+  }
+
+  /** Has a preempted pod hold its room for this long, or for its grace period if that is less. */
+  public void exitAfter(long ms) {
+    departures.exitMs = ms;
+  }
+
   /** Delivers the arrivals to the queue, and goes on until no work can start or end any more. */
   public void play(Arrivals arrivals, Queue waiting) {
     queue = waiting;
@@ -113,6 +140,7 @@ public final class Run {
     arrivedMilli += placement.pod().shape().demandMilli();
     Task task = new Task(new Job(null), Arrival.untimed(pod), tickets++);
     task.job().add(task);
+    task.seated = true;
     reseat(task, placement);
   }
 
@@ -186,7 +214,7 @@ public final class Run {
     for (Listener listener : listeners) {
       listener.bound(task);
     }
-    if (launcher == null) {
+    if (launcher == null || !task.isTimed()) {
       ready(task);
     } else {
       launcher.boot(task);
@@ -204,8 +232,10 @@ public final class Run {
         task.underWay = clock.departAfter(spanMs, () -> stop(task, Cause.FINISHED));
       }
     }
-    for (Listener listener : listeners) {
-      listener.started(task);
+    if (task.isTimed()) {
+      for (Listener listener : listeners) {
+        listener.started(task);
+      }
     }
   }
 
@@ -215,33 +245,20 @@ public final class Run {
    * stops, and queues again.
    */
   public void stop(Task task, Cause cause) {
-    if (!cause.restarts || !task.isTimed()) {
-      unbind(task, cause);
-      retire(task);
-      return;
-    }
-    Job job = task.job();
-    List<Task> stopped = job.tasks().stream().filter(Task::isPlaced).toList();
-    // Suspensions that newcomers cause will end when they do.
-    job.stopsInVain += cause == Cause.SUSPENDED && job.arrivalsAtStop != podsArrived ? 0 : 1;
-    job.arrivalsAtStop = podsArrived;
-    stopped.forEach(member -> unbind(member, cause));
-    tell(listener -> listener.interrupted(job, cause));
-    job.bound = false;
-    for (Task member : job.tasks()) {
-      if (member.state == Task.State.QUEUED) {
-        // It waited by itself, and now waits with its gang again.
-        queue().remove(member);
-        queue().add(member);
-      }
-    }
-    for (Task member : stopped) {
-      if (job.stopsInVain >= MAX_STOPS_IN_VAIN && member.ends()) {
-        giveUp(member, "it was stopped " + MAX_STOPS_IN_VAIN + " times without saving any work");
-        retire(member);
-      } else {
-        admit(member);
-      }
+    departures.stop(task, cause);
+  }
+
+  /**
+   * Deletes a pod to make room, and in a timed replay the rest of its job too. Each holds its room
+   * until it exits, and queues again as a new pod if a controller makes one. A pod that has left or
+   * is leaving already is left alone.
+   *
+   * @param by names the pod or job that is to have the room
+   */
+  public void preempt(Task task, String by) {
+    if (task.isPlaced() && !task.exiting) {
+      task.job().tasks().stream().filter(Task::isPlaced).forEach(each -> each.preemptedBy = by);
+      stop(task, Cause.PREEMPTED);
     }
   }
 
@@ -262,7 +279,7 @@ public final class Run {
         stop(task, Cause.FAILED);
       }
     }
-    dormant.put(node, tasks.stream().filter(task -> !task.isTimed()).toList());
+    dormant.put(node, tasks.stream().filter(task -> !task.isTimed() && !task.exiting).toList());
     cluster.power(node, false);
     tell(listener -> listener.switched(node));
   }
@@ -385,7 +402,7 @@ public final class Run {
   private void giveUpThoseWaiting() {
     List<Task> stranded = new ArrayList<>(queue().waiting());
     stranded.addAll(gate == null ? List.of() : gate.waiting());
-    stranded.removeIf(task -> task.isSpare() || task.runsForEver());
+    stranded.removeIf(task -> task.isSpare() || (task.runsForEver() && task.preemptedBy.isEmpty()));
     stranded.sort(Comparator.comparingLong(Task::order));
     for (Task task : stranded) {
       trying(task.arrival().pod());
@@ -399,7 +416,7 @@ public final class Run {
     tell(listener -> listener.seated(task));
   }
 
-  private void occupy(Task task, Placement placement, Task.State state) {
+  void occupy(Task task, Placement placement, Task.State state) {
     placement.task = task;
     task.placement = placement;
     task.boundMs = clock.nowMs();
@@ -407,38 +424,7 @@ public final class Run {
     become(task, state);
   }
 
-  private void unbind(Task task, Cause cause) {
-    if (task.underWay != null) {
-      task.underWay.cancel();
-    }
-    if (task.isRunning() && task.isTimed()) {
-      long keptMs = pace == null ? 0 : pace.keptMs(task, cause);
-      task.doneMs += keptMs;
-      task.servedMs = task.serviceMs(clock.nowMs());
-
-      task.job().stopsInVain = keptMs > 0 ? 0 : task.job().stopsInVain;
-    }
-    task.attempt++;
-    cluster.release(task.placement());
-    census.count(task, -1);
-    task.resumes |= task.isRunning() && task.isTimed();
-    task.state = Task.State.PENDING;
-    census.count(task, 1);
-    queue().freed(task.placement().node());
-    for (Listener listener : listeners) {
-      listener.stopped(task, cause);
-    }
-  }
-
-  private void retire(Task task) {
-    become(task, Task.State.GONE);
-    task.job().gone++;
-    if (gate != null && task.isTimed()) {
-      gate.released(task);
-    }
-  }
-
-  private void become(Task task, Task.State state) {
+  void become(Task task, Task.State state) {
     census.count(task, -1);
     task.state = state;
     census.count(task, 1);

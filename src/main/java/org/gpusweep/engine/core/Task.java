@@ -22,7 +22,7 @@ public final class Task {
   private final Job job;
   private final int origin;
   private final PodShape shape;
-  private final long order;
+  private long order;
 
   /** What its random times are drawn by: its arrival's index, or a negative number for a spare. */
   final long drawKey;
@@ -35,6 +35,14 @@ public final class Task {
   long servedMs;
   long endMs;
   boolean resumes;
+
+  /** Whether the input put it on its node, so that it has never arrived. */
+  boolean seated;
+
+  /** Whether it only stands for a deleted pod that has yet to exit. */
+  boolean exiting;
+
+  String preemptedBy = "";
   @Nullable Placement placement;
   @Nullable Cancellable underWay;
   private @Nullable Arrival arrival;
@@ -138,6 +146,16 @@ public final class Task {
     return startMs;
   }
 
+  /** Whether it only holds the room of a pod that was preempted, until that exits. */
+  public boolean isExiting() {
+    return exiting;
+  }
+
+  /** For whom it was last preempted, or empty. */
+  public String preemptedBy() {
+    return preemptedBy;
+  }
+
   /** Whether it has been stopped while running. */
   public boolean resumes() {
     return resumes;
@@ -191,6 +209,15 @@ public final class Task {
     spentMs = null;
     sinceMs = work.timeMs();
     boundMs = work.timeMs();
+  }
+
+  /** Makes it the new pod that replaces a deleted one, which queues behind its equals. */
+  void remake(long ticket) {
+    order = order >> 32 << 32 | ticket;
+    if (!isTimed()) {
+      pod = pod().replacement(attempt);
+      arrival = Arrival.untimed(pod);
+    }
   }
 
   private void charge(int next, long nowMs) {

@@ -1,14 +1,20 @@
 package org.gpusweep.engine.queue;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.gpusweep.engine.core.Remedy;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.scheduler.Scheduler;
+import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.Filter;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +23,22 @@ import org.jspecify.annotations.Nullable;
  * length.
  *
  * <p>Requests stand in {@link Line lines}, and between rounds no line fits. So a round tries only
- * new lines, those that a freed node has room for, and those whose rules look at other nodes.
+ * new lines, those that a freed node has room for, and those whose rules look at other nodes. For a
+ * line that may preempt, the pods of lower priority on a node count as room.
  */
 final class AnyFitQueue implements Discipline {
 
+  private final Run run;
   private final Scheduler scheduler;
   private final List<Filter> farSighted;
-  private final @Nullable Line[] podLines;
+  private @Nullable Line[] podLines;
   private final Map<GangKey, Line> gangLines = new LinkedHashMap<>();
+  private final Map<Ticket, Line> nominees = new LinkedHashMap<>();
   private final LineIndex index;
+
+  /** Those of the indexed lines that may preempt. */
+  private final LineIndex preemptors;
+
   private final GangRoom gangRoom;
   private final Set<Line> gangs = new LinkedHashSet<>();
   private final Set<Line> coupled = new LinkedHashSet<>();
@@ -34,27 +47,41 @@ final class AnyFitQueue implements Discipline {
       new PriorityQueue<>((a, b) -> Long.compare(a.order, b.order));
   private final PriorityQueue<Vacancy> vacancies =
       new PriorityQueue<>((a, b) -> Long.compare(a.notBefore, b.notBefore));
+
+  /** The nodes that were freed, and have not been asked since. */
   private final boolean[] vacant;
+
+  /** Whether a node was freed since the lines outside the index were last looked at. */
+  private boolean stirred;
+
+  private record Ticket(long order, boolean gang) {}
 
   private record GangKey(List<EquivalenceClass> members, int quorum) {}
 
   /** A freed node, which has room for no indexed line before that order. */
   private record Vacancy(int node, long notBefore) {}
 
-  AnyFitQueue(List<EquivalenceClass> classes, Scheduler scheduler) {
-    this.scheduler = scheduler;
+  AnyFitQueue(List<EquivalenceClass> classes, Run run) {
+    this.run = run;
+    scheduler = run.cluster().scheduler();
     farSighted =
         scheduler.profile().filters().stream()
             .filter(filter -> filter.scope() == Filter.Scope.CLUSTER)
             .toList();
     podLines = new Line[classes.size()];
     index = new LineIndex(classes);
-    gangRoom = new GangRoom(scheduler);
+    preemptors = new LineIndex(run.remedy() == null ? List.of() : classes);
+    gangRoom = new GangRoom(run);
     vacant = new boolean[scheduler.nodes().size()];
   }
 
   @Override
   public void add(Request request) {
+    if (isNominated(request)) {
+      Line own = new Line(request.classes(), request.quorum(), request.gang());
+      own.nominated = true;
+      nominees.put(new Ticket(request.order(), request.gang()), own);
+    }
     Line line = lineOf(request);
     line.requests.add(request);
     if (line.place == Line.Place.EMPTY || request.order() < line.order) {
@@ -64,13 +91,12 @@ final class AnyFitQueue implements Discipline {
 
   @Override
   public void remove(Request request) {
-    Line line = lineOf(request);
-    line.requests.remove(request);
-    wake(line);
+    leave(lineOf(request), request);
   }
 
   @Override
   public void freed(int node) {
+    stirred = true;
     gangRoom.freed(node);
     if (!vacant[node]) {
       vacant[node] = true;
@@ -80,16 +106,16 @@ final class AnyFitQueue implements Discipline {
 
   @Override
   public void serve(Binder binder) {
-    if (!vacancies.isEmpty()) {
-      wakeIf(coupled, line -> true);
-      wakeIf(gangs, line -> couldUseVacancy(line) && gangRoom.mayHold(line));
-    }
-    for (Line line = next(); line != null; line = next()) {
+    for (Line line = next(); line != null; line = binder.isMakingRoom() ? null : next()) {
       Request request = line.requests.first();
-      if ((!line.gang || gangRoom.mayHold(line)) && binder.bind(request)) {
-        line.requests.remove(request);
-        wake(line);
+      if ((!line.gang || line.nominated || gangRoom.mayHold(line)) && binder.bind(request)) {
+        leave(line, request);
         wakeIf(coupled, other -> other.helpedByOthers);
+      } else if (isNominated(request) != line.nominated) {
+        leave(line, request);
+        add(request);
+      } else if (binder.isMakingRoom()) {
+        wake(line);
       } else if (isCoupled(line)) {
         line.place = Line.Place.COUPLED;
         coupled.add(line);
@@ -98,12 +124,7 @@ final class AnyFitQueue implements Discipline {
         failed.add(line);
       }
     }
-    for (Line line : failed) {
-      if (line.place == Line.Place.FAILED) {
-        park(line);
-      }
-    }
-    failed.clear();
+    parkFailed();
   }
 
   @Override
@@ -115,18 +136,26 @@ final class AnyFitQueue implements Discipline {
       }
     }
     gangLines.values().forEach(line -> all.addAll(line.requests));
+    nominees.values().forEach(line -> all.addAll(line.requests));
     return all;
   }
 
   /** The foremost line that may fit. Freed nodes are asked no further ahead than is needed. */
   private @Nullable Line next() {
+    if (stirred) {
+      stirred = false;
+      parkFailed();
+      wakeIf(coupled, line -> true);
+      wakeIf(
+          gangs,
+          line -> line.nominated ? mayMove(line) : couldUseVacancy(line) && gangRoom.mayHold(line));
+    }
     while (!vacancies.isEmpty()
         && (awake.isEmpty() || vacancies.element().notBefore < awake.element().order)) {
       int node = vacancies.remove().node;
-      Line line = index.firstFitting(scheduler.state(node));
-      if (line == null) {
-        vacant[node] = false;
-      } else {
+      vacant[node] = false;
+      Line line = firstFor(node);
+      if (line != null) {
         wake(line);
         vacancies.add(new Vacancy(node, line.order));
       }
@@ -138,11 +167,61 @@ final class AnyFitQueue implements Discipline {
     return first;
   }
 
+  /** The foremost indexed line that has room on the node, or could make it. */
+  private @Nullable Line firstFor(int node) {
+    Line first = index.firstFitting(scheduler.state(node), Long.MAX_VALUE);
+    Remedy remedy = run.remedy();
+    if (remedy == null || !preemptors.hasBefore(first == null ? Long.MAX_VALUE : first.order)) {
+      return first;
+    }
+    for (int priority : remedy.prioritiesOn(node)) {
+      long before = Math.min((long) ~priority << 32, first == null ? Long.MAX_VALUE : first.order);
+      if (preemptors.hasBefore(before)) {
+        Line line = preemptors.firstFitting(remedy.cleared(node, priority + 1), before);
+        first = line == null ? first : line;
+      }
+    }
+    return first;
+  }
+
+  private void leave(Line line, Request request) {
+    line.requests.remove(request);
+    if (line.nominated) {
+      nominees.remove(new Ticket(request.order(), request.gang()));
+    }
+    wake(line);
+  }
+
+  private boolean isNominated(Request request) {
+    Remedy remedy = run.remedy();
+    return remedy != null && any(request, remedy::isNominated);
+  }
+
+  /** Whether a nominated request has no more victims to wait for, or may fit without them. */
+  private boolean mayMove(Line line) {
+    return !any(line.requests.first(), Objects.requireNonNull(run.remedy())::awaitsVictims)
+        || vacancies.stream().anyMatch(vacancy -> line.couldUse(scheduler.state(vacancy.node)));
+  }
+
+  private static boolean any(Request request, Predicate<Pod> test) {
+    for (Task task : request.tasks()) {
+      if (test.test(task.pod())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Takes the line from wherever it is and, unless it is empty, has it tried. */
   private void wake(Line line) {
     switch (line.place) {
       case AWAKE -> awake.remove(line);
-      case INDEXED -> index.remove(line);
+      case INDEXED -> {
+        index.remove(line);
+        if (line.classes.get(0).preempts) {
+          preemptors.remove(line);
+        }
+      }
       case GANG -> gangs.remove(line);
       case COUPLED -> coupled.remove(line);
       case EMPTY, FAILED -> {}
@@ -162,19 +241,31 @@ final class AnyFitQueue implements Discipline {
     }
   }
 
+  private void parkFailed() {
+    for (Line line : failed) {
+      if (line.place == Line.Place.FAILED) {
+        park(line);
+      }
+    }
+    failed.clear();
+  }
+
   private void park(Line line) {
-    if (line.gang) {
+    if (line.gang || line.nominated) {
       line.place = Line.Place.GANG;
       gangs.add(line);
     } else {
       line.place = Line.Place.INDEXED;
       index.add(line);
+      if (line.classes.get(0).preempts) {
+        preemptors.add(line);
+      }
     }
   }
 
   private boolean couldUseVacancy(Line line) {
     for (Vacancy vacancy : vacancies) {
-      if (line.couldUse(scheduler.state(vacancy.node))) {
+      if (line.couldHave(vacancy.node, run)) {
         return true;
       }
     }
@@ -187,7 +278,7 @@ final class AnyFitQueue implements Discipline {
       return false;
     }
     for (int node = 0; node < vacant.length; node++) {
-      if (line.couldUse(scheduler.state(node))) {
+      if (line.couldHave(node, run)) {
         return true;
       }
     }
@@ -206,12 +297,20 @@ final class AnyFitQueue implements Discipline {
   }
 
   private Line lineOf(Request request) {
+    Line own =
+        nominees.isEmpty() ? null : nominees.get(new Ticket(request.order(), request.gang()));
+    if (own != null) {
+      return own;
+    }
     if (request.gang()) {
       List<EquivalenceClass> classes = request.classes();
       return gangLines.computeIfAbsent(
           new GangKey(classes, request.quorum()), key -> new Line(classes, key.quorum, true));
     }
     EquivalenceClass kind = request.classes().get(0);
+    if (kind.id >= podLines.length) {
+      podLines = Arrays.copyOf(podLines, 2 * kind.id + 1);
+    }
     Line line = podLines[kind.id];
     if (line == null) {
       line = new Line(kind.alone, 1, false);

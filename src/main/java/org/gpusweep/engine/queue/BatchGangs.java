@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.gpusweep.engine.core.GangPlan;
 import org.gpusweep.engine.core.Placement;
+import org.gpusweep.engine.core.Remedy;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.core.Trial;
@@ -124,14 +125,22 @@ final class BatchGangs {
       return false;
     }
     List<Task> tasks = gang.tasks.stream().sorted(LARGEST_FIRST).toList();
+    List<Pod> pods = tasks.stream().map(Task::pod).toList();
     @Nullable Placement[] placements;
     try (Trial trial = new Trial(run.cluster())) {
-      List<Pod> pods = tasks.stream().map(Task::pod).toList();
       placements = GangBinder.placeAtLeast(gang.plan.quorum(), pods, trial, run::trying);
-      if (placements == null) {
+      if (placements != null) {
+        trial.commit();
+      }
+    }
+    if (placements == null) {
+      Remedy remedy = run.remedy();
+      Runnable eviction = remedy == null ? null : remedy.plan(pods, gang.plan.quorum());
+      if (eviction == null) {
         return false;
       }
-      trial.commit();
+      eviction.run();
+      return bind(gang);
     }
     unbound.remove(nameOf(tasks.get(0)));
     for (int i = 0; i < placements.length; i++) {

@@ -10,13 +10,17 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.core.GangPlan;
 import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.core.Remedy;
+import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.queue.EquivalenceClass.Feasibility;
 import org.gpusweep.engine.scenario.Roster;
+import org.gpusweep.model.Disruption;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodVolume;
 import org.gpusweep.model.Storage;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +30,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Catalog {
   private final LiveCluster cluster;
+  private final @Nullable Remedy remedy;
+
+  /** The highest priority of a pod that may preempt. */
+  private final int topPriority;
+
   private final boolean hasRules;
   private final boolean hasSharedGpus;
   private final EquivalenceClass[] classOfPod;
   private final Map<ClassKey, EquivalenceClass> classes = new LinkedHashMap<>();
   private final List<Feasibility> ofGangs = new ArrayList<>();
-  private final Map<GangKey, Boolean> gangFits = new HashMap<>();
+  private final Map<GangKey, Feasibility> gangFits = new HashMap<>();
 
   private record ClassKey(
       PodShape shape,
@@ -40,16 +49,27 @@ final class Catalog {
       String tenant,
       Map<String, String> labels,
       PodRules rules,
-      List<Storage.Claim> ownClaims) {}
+      List<Storage.Claim> ownClaims,
+      @Nullable Integer preemptsAt) {}
 
   private record GangKey(List<EquivalenceClass> members, int quorum) {}
 
   /** For a cluster that holds only the pods that never leave it. */
-  Catalog(Roster roster, LiveCluster cluster) {
-    this.cluster = cluster;
+  Catalog(Roster roster, Run run) {
+    cluster = run.cluster();
+    remedy = run.remedy();
+    topPriority =
+        remedy == null
+            ? Integer.MIN_VALUE
+            : roster.pods().stream()
+                .filter(remedy::mayHelp)
+                .mapToInt(pod -> pod.spec().priority())
+                .max()
+                .orElse(Integer.MIN_VALUE);
     hasRules = cluster.scheduler().profile().filters().size() > 1;
     hasSharedGpus = cluster.nodes().stream().anyMatch(node -> node.type().layout().isShared());
-    classOfPod = roster.pods().stream().map(this::classify).toArray(EquivalenceClass[]::new);
+    classOfPod =
+        roster.pods().stream().map(pod -> classify(pod, true)).toArray(EquivalenceClass[]::new);
     roster.gangs().forEach(gang -> ofGangs.add(feasibility(gang)));
   }
 
@@ -100,11 +120,14 @@ final class Catalog {
     return new Request(order, 0, tasks, tasks.stream().map(this::classOf).toList(), true, doubtful);
   }
 
+  /** The replacement of a resident pod may bring a new class. */
   EquivalenceClass classOf(Task task) {
-    return classOfPod[task.origin()];
+    return task.isTimed() ? classOfPod[task.origin()] : classify(task.pod(), false);
   }
 
-  private EquivalenceClass classify(Pod pod) {
+  /** Once the clock runs, it is too late to ask what fits the empty cluster. */
+  private EquivalenceClass classify(Pod pod, boolean beforeStart) {
+    Integer preemptsAt = remedy != null && remedy.mayHelp(pod) ? pod.spec().priority() : null;
     ClassKey key =
         hasRules
             ? new ClassKey(
@@ -114,14 +137,21 @@ final class Catalog {
                 pod.tenant(),
                 pod.labels(),
                 pod.spec().rules(),
-                ownClaims(pod))
-            : new ClassKey(pod.shape(), pod.pin(), "", "", Map.of(), PodRules.NONE, List.of());
+                ownClaims(pod),
+                preemptsAt)
+            : new ClassKey(
+                pod.shape(), pod.pin(), "", "", Map.of(), PodRules.NONE, List.of(), preemptsAt);
     return classes.computeIfAbsent(
         key,
         unused -> {
           boolean helped = pod.spec().rules().waitsForOtherPods();
           return new EquivalenceClass(
-              classes.size(), pod, feasibility(pod, helped), helped, leastMilli(pod.shape()));
+              classes.size(),
+              pod,
+              beforeStart ? feasibility(pod, helped) : Feasibility.NEEDS_OTHERS,
+              helped,
+              preemptsAt != null,
+              beforeStart ? leastMilli(pod.shape()) : 0);
         });
   }
 
@@ -151,11 +181,31 @@ final class Catalog {
     if (cluster.scheduler().fitsAnywhere(pod)) {
       return Feasibility.FITS;
     }
-    return helpedByOthers
+    return byPreemption(
+        List.of(pod),
+        1,
+        helpedByOthers
             && IntStream.range(0, cluster.nodes().size())
-                .anyMatch(node -> cluster.state(node).fits(pod.shape()))
+                .mapToObj(
+                    node ->
+                        remedy == null ? cluster.state(node) : remedy.cleared(node, topPriority))
+                .anyMatch(state -> state.fits(pod.shape())));
+  }
+
+  /** For pods that do not fit beside the residents, which they or others may yet preempt. */
+  private Feasibility byPreemption(List<Pod> pods, int quorum, boolean helpedByOthers) {
+    if (remedy != null && remedy.wouldHelp(pods, quorum)) {
+      return Feasibility.FITS;
+    }
+    return helpedByOthers
+            || (remedy != null && remedy.wouldHelp(pods.stream().map(this::atTop).toList(), quorum))
         ? Feasibility.NEEDS_OTHERS
         : Feasibility.NEVER;
+  }
+
+  private Pod atTop(Pod pod) {
+    PodSpec spec = pod.spec().withPriority(topPriority).withDisruption(Disruption.OF_TRACE);
+    return new Pod(pod.name(), pod.shape(), spec, pod.times(), pod.pin());
   }
 
   private Feasibility feasibility(GangPlan gang) {
@@ -168,16 +218,14 @@ final class Catalog {
     if (viable.size() < gang.quorum()) {
       return Feasibility.NEVER;
     }
-    if (gangFits.computeIfAbsent(new GangKey(viable, gang.quorum()), this::wouldBind)) {
-      return Feasibility.FITS;
-    }
-    return viable.stream().anyMatch(each -> each.helpedByOthers)
-        ? Feasibility.NEEDS_OTHERS
-        : Feasibility.NEVER;
+    return gangFits.computeIfAbsent(new GangKey(viable, gang.quorum()), this::feasibility);
   }
 
-  private boolean wouldBind(GangKey gang) {
-    return GangBinder.wouldBind(
-        gang.quorum, gang.members.stream().map(each -> each.example).toList(), cluster);
+  private Feasibility feasibility(GangKey gang) {
+    List<Pod> pods = gang.members.stream().map(each -> each.example).toList();
+    return GangBinder.wouldBind(gang.quorum, pods, cluster)
+        ? Feasibility.FITS
+        : byPreemption(
+            pods, gang.quorum, gang.members.stream().anyMatch(each -> each.helpedByOthers));
   }
 }

@@ -1,6 +1,7 @@
 package org.gpusweep.engine.queue;
 
 import java.util.List;
+import java.util.function.Supplier;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.model.Pod;
@@ -19,16 +20,20 @@ public final class Caveats {
     }
   }
 
-  /** Names the first unplaced pod that outranks one of the placed. */
-  public static void warnOfPreemption(List<Pod> unplaced, List<Placement> placed, Run run) {
+  /** Where nothing preempts, names the first unplaced pod that outranks one of the placed. */
+  public static void warnOfPreemption(
+      Supplier<List<Pod>> unplaced, List<Placement> placed, Run run) {
+    if (run.remedy() != null || !run.priorities().differ()) {
+      return;
+    }
     int lowestPlacedPriority = Integer.MAX_VALUE;
     for (Placement placement : placed) {
       lowestPlacedPriority = Math.min(lowestPlacedPriority, placement.pod().spec().priority());
     }
-    for (Pod pod : unplaced) {
+    for (Pod pod : unplaced.get()) {
       if (pod.spec().priority() > lowestPlacedPriority) {
         run.warn(
-            "preemption is not modelled: pod "
+            "without preemption: priority, pod "
                 + pod.name()
                 + " stays unplaced although it outranks a placed pod");
         return;

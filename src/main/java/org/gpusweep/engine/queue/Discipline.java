@@ -13,6 +13,9 @@ interface Discipline {
 
     /** Binds it where a committed trial has put its pods. */
     void bindAt(Request request, @Nullable Placement[] placements);
+
+    /** Whether victims are to be stopped first. Until the next call to serve, nothing is bound. */
+    boolean isMakingRoom();
   }
 
   void add(Request request);

@@ -49,6 +49,14 @@ public final class Disciplines {
           "queue: any-fit, fifo or backfill",
           settings -> List.of("any-fit", "fifo", "backfill").contains(settings.get(QUEUE).name()));
 
+  /**
+   * Whether kube-scheduler's preemption can go with the queue. The others stop jobs in their own
+   * way.
+   */
+  public static boolean allowsPreemption(Chosen queue) {
+    return List.of("any-fit", "fifo", "sjf", "backfill").contains(queue.name());
+  }
+
   private Disciplines() {}
 
   static Discipline of(Settings settings, Catalog catalog, Run run) {
@@ -56,7 +64,7 @@ public final class Disciplines {
     Ranks shortest = new Ranks(job -> (double) job.remainingMs(), true, run);
     double threshold = settings.get(THRESHOLD) * PodShape.WHOLE_GPU * 1000;
     return switch (chosen.name()) {
-      case "any-fit" -> new AnyFitQueue(catalog.classes(), run.cluster().scheduler());
+      case "any-fit" -> new AnyFitQueue(catalog.classes(), run);
       case "fifo" -> new FifoQueue(request -> request);
       case "sjf" -> new FifoQueue(shortest::ranked);
       case "backfill" -> new BackfillQueue(run);

@@ -2,6 +2,9 @@ package org.gpusweep.engine.queue;
 
 import java.util.Comparator;
 import java.util.List;
+import org.gpusweep.engine.core.Remedy;
+import org.gpusweep.engine.core.Run;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 
@@ -24,7 +27,10 @@ final class EquivalenceClass {
   /** How it fares on the cluster before any pod of the workload is there. */
   enum Feasibility {
     FITS,
-    /** It does not fit, but other pods may come to meet its affinity or spread. */
+    /**
+     * It does not fit, but other pods may come to meet its affinity or spread, or to preempt those
+     * in its way.
+     */
     NEEDS_OTHERS,
     NEVER
   }
@@ -35,6 +41,9 @@ final class EquivalenceClass {
   /** Whether binding another pod can make room for it. */
   final boolean helpedByOthers;
 
+  /** Whether it may take the room of pods of lower priority. Its pods then have one priority. */
+  final boolean preempts;
+
   /** The fewest GPU milli that such a pod takes on any node. */
   final int leastMilli;
 
@@ -44,12 +53,26 @@ final class EquivalenceClass {
   final List<EquivalenceClass> alone = List.of(this);
 
   EquivalenceClass(
-      int id, Pod example, Feasibility feasibility, boolean helpedByOthers, int leastMilli) {
+      int id,
+      Pod example,
+      Feasibility feasibility,
+      boolean helpedByOthers,
+      boolean preempts,
+      int leastMilli) {
+    this.preempts = preempts;
     this.leastMilli = leastMilli;
     this.id = id;
     this.example = example;
     this.feasibility = feasibility;
     this.helpedByOthers = helpedByOthers;
+  }
+
+  /** What such a pod could have of a node. */
+  NodeState roomOn(int node, Run run) {
+    Remedy remedy = preempts ? run.remedy() : null;
+    return remedy == null
+        ? run.cluster().state(node)
+        : remedy.cleared(node, example.spec().priority());
   }
 
   PodShape shape() {

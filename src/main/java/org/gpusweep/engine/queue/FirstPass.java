@@ -34,7 +34,7 @@ public final class FirstPass {
       UnplacedWarnings warnings = new UnplacedWarnings(run);
       run.listen(warnings);
       TimedArrivals arrivals = TimedArrivals.of(settings, scenario, run);
-      Catalog catalog = new Catalog(arrivals.roster(), run.cluster());
+      Catalog catalog = new Catalog(arrivals.roster(), run);
       starting.accept(new Replay(arrivals, catalog::couldEverFit));
       run.play(arrivals, new WaitingQueue(settings, catalog, run));
       warnings.warn();
@@ -49,7 +49,7 @@ public final class FirstPass {
       if (settings.find(ScenarioKeys.INFLATION) != null) {
         Caveats.warnOfQuotas(scenario.originals(), run);
       }
-      Caveats.warnOfPreemption(run.outcome().unplaced(), run.cluster().placements(), run);
+      Caveats.warnOfPreemption(() -> run.outcome().unplaced(), run.cluster().placements(), run);
     }
   }
 }

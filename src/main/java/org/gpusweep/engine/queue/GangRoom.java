@@ -3,8 +3,8 @@ package org.gpusweep.engine.queue;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.scheduler.Resource;
-import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.model.NodeState;
 
 /**
@@ -12,11 +12,11 @@ import org.gpusweep.model.NodeState;
  * nodes' resources could hold at most. It looks only at nodes that may have room.
  */
 final class GangRoom {
-  private final Scheduler scheduler;
+  private final Run run;
   private final Map<EquivalenceClass, BitSet> maybeRoom = new HashMap<>();
 
-  GangRoom(Scheduler scheduler) {
-    this.scheduler = scheduler;
+  GangRoom(Run run) {
+    this.run = run;
   }
 
   void freed(int node) {
@@ -40,7 +40,7 @@ final class GangRoom {
     for (int node = nodes.nextSetBit(0);
         node >= 0 && room < wanted;
         node = nodes.nextSetBit(node + 1)) {
-      NodeState state = scheduler.state(node);
+      NodeState state = kind.roomOn(node, run);
       if (state.fits(kind.shape())) {
         room += Math.min(wanted, Resource.copies(kind.shape(), state));
       } else {
@@ -52,7 +52,7 @@ final class GangRoom {
 
   private BitSet allNodes() {
     BitSet all = new BitSet();
-    all.set(0, scheduler.nodes().size());
+    all.set(0, run.cluster().nodes().size());
     return all;
   }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import org.gpusweep.engine.core.Run;
 import org.gpusweep.model.NodeState;
 
 /** The waiting requests that ask for the same. If the first does not fit, none does. */
@@ -18,7 +19,7 @@ final class Line {
     FAILED,
     /** In the index: one pod, which only a freed node can admit. */
     INDEXED,
-    /** A gang, which only a freed node can admit. */
+    /** A gang or a nominated request, which only a freed node can admit. */
     GANG,
     /** Its rules look at other nodes, so that any departure may admit it. */
     COUPLED
@@ -34,6 +35,10 @@ final class Line {
   final boolean gang;
   final boolean helpedByOthers;
   final TreeSet<Request> requests = new TreeSet<>();
+
+  /** Whether it holds one request alone, which has room promised to it that its like have not. */
+  boolean nominated;
+
   Place place = Place.EMPTY;
 
   /** The order of the first request, as of when the line was put in its place. */
@@ -47,6 +52,16 @@ final class Line {
     this.quorum = quorum;
     this.gang = gang;
     helpedByOthers = classes.stream().anyMatch(kind -> kind.helpedByOthers);
+  }
+
+  /** Whether any one of a request's pods could have its resources there, be it by preemption. */
+  boolean couldHave(int node, Run run) {
+    for (EquivalenceClass kind : classes) {
+      if (kind.roomOn(node, run).fits(kind.shape())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the node has the resources of any one of a request's pods. */

@@ -2,6 +2,7 @@ package org.gpusweep.engine.queue;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.gpusweep.engine.scheduler.Resource;
 import org.gpusweep.model.NodeState;
 import org.jspecify.annotations.Nullable;
@@ -20,20 +21,27 @@ final class LineIndex {
   private static final int ORDER = RESOURCES.length;
   private static final int FIELDS = ORDER + 1;
 
-  private final int leaves;
-  private final int[] leafOfClass;
-  private final @Nullable Line[] lines;
-  private final long[] least;
+  private int leaves;
+
+  /** Each class's place among the leaves. Those that come during the run follow the sorted ones. */
+  private final int[] slotOfClass;
+
+  private @Nullable Line[] lines;
+  private long[] least;
   private final long[] offered = new long[RESOURCES.length];
 
   LineIndex(List<EquivalenceClass> classes) {
-    leaves = Integer.highestOneBit(Math.max(1, 2 * classes.size() - 1));
-    leafOfClass = new int[classes.size()];
+    slotOfClass = new int[classes.size()];
     List<EquivalenceClass> bySize =
         classes.stream().sorted(EquivalenceClass.LARGEST_FIRST).toList();
     for (int i = 0; i < bySize.size(); i++) {
-      leafOfClass[bySize.get(i).id] = leaves + i;
+      slotOfClass[bySize.get(i).id] = i;
     }
+    allocate(classes.size());
+  }
+
+  private void allocate(int classes) {
+    leaves = Integer.highestOneBit(Math.max(1, 2 * classes - 1));
     lines = new Line[leaves];
     least = new long[2 * leaves * FIELDS];
     Arrays.fill(least, ABSENT);
@@ -41,7 +49,12 @@ final class LineIndex {
 
   void add(Line line) {
     EquivalenceClass kind = line.classes.get(0);
-    int leaf = leafOfClass[kind.id];
+    if (kind.id >= leaves) {
+      List<Line> present = Arrays.stream(lines).filter(Objects::nonNull).toList();
+      allocate(kind.id + 1);
+      present.forEach(this::add);
+    }
+    int leaf = leafOf(kind);
     lines[leaf - leaves] = line;
     least[leaf * FIELDS + ORDER] = line.order;
     for (int i = 0; i < RESOURCES.length; i++) {
@@ -51,18 +64,27 @@ final class LineIndex {
   }
 
   void remove(Line line) {
-    int leaf = leafOfClass[line.classes.get(0).id];
+    int leaf = leafOf(line.classes.get(0));
     lines[leaf - leaves] = null;
     Arrays.fill(least, leaf * FIELDS, (leaf + 1) * FIELDS, ABSENT);
     updateAbove(leaf);
   }
 
-  /** The foremost line whose pod's resources the node has free. */
-  @Nullable Line firstFitting(NodeState node) {
+  /** Whether any line stands before that order. */
+  boolean hasBefore(long order) {
+    return least[FIELDS + ORDER] < order;
+  }
+
+  /** The foremost line before that order whose pod's resources the node has free. */
+  @Nullable Line firstFitting(NodeState node, long before) {
     for (int i = 0; i < RESOURCES.length; i++) {
       offered[i] = RESOURCES[i].offered().applyAsLong(node);
     }
-    return Resource.PODS.offered().applyAsLong(node) == 0 ? null : search(1, node, ABSENT);
+    return Resource.PODS.offered().applyAsLong(node) == 0 ? null : search(1, node, before);
+  }
+
+  private int leafOf(EquivalenceClass kind) {
+    return leaves + (kind.id < slotOfClass.length ? slotOfClass[kind.id] : kind.id);
   }
 
   private @Nullable Line search(int branch, NodeState node, long before) {

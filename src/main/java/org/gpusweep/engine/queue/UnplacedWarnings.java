@@ -39,12 +39,13 @@ final class UnplacedWarnings implements Listener {
         "DaemonSet or displaced pod(s) found no room before the clock started, and are in no wait"
             + " figure");
     warn(refused, "pod(s) could never start, even on the empty cluster, and are in no wait figure");
-    Caveats.warnOfPreemption(run.outcome().unplaced(), staying, run);
+    Caveats.warnOfPreemption(() -> run.outcome().unplaced(), staying, run);
     warn(
         stranded,
         "pod(s) were still waiting when nothing was left to free room for them, and are in no wait"
             + " figure, which makes the waits look shorter");
-    Caveats.warnOfPreemption(stranded.stream().limit(1).toList(), run.cluster().placements(), run);
+    Caveats.warnOfPreemption(
+        () -> stranded.stream().limit(1).toList(), run.cluster().placements(), run);
     warn(
         unfinished,
         "pod(s) were stopped and never finished; they count as unplaced, and are in no completion"

@@ -10,6 +10,7 @@ import java.util.Set;
 import org.gpusweep.engine.core.Job;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Queue;
+import org.gpusweep.engine.core.Remedy;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.core.Trial;
@@ -29,6 +30,9 @@ final class WaitingQueue implements Queue, Discipline.Binder {
 
   /** Gangs that have gained a member since the queue was last served. */
   private final Set<Gathering> grown = new LinkedHashSet<>();
+
+  /** Stopping a pod adds to the queue, so victims are stopped only between two rounds. */
+  private @Nullable Runnable eviction;
 
   /** The members of a gang that have reached the scheduler. */
   private static final class Gathering {
@@ -51,6 +55,13 @@ final class WaitingQueue implements Queue, Discipline.Binder {
 
   @Override
   public void add(Task task) {
+    Remedy remedy = run.remedy();
+    if (remedy != null
+        && !task.isSpare()
+        && task.arrival().suffix() < 0
+        && !task.job().wasStopped()) {
+      remedy.expect(task.pod());
+    }
     if (task.job().isGathering()) {
       Gathering gang = gangs.computeIfAbsent(task.job(), job -> new Gathering());
       gang.tasks.add(task);
@@ -65,6 +76,10 @@ final class WaitingQueue implements Queue, Discipline.Binder {
   @Override
   public void remove(Task task) {
     discipline.remove(catalog.request(task));
+    Remedy remedy = run.remedy();
+    if (remedy != null) {
+      remedy.forget(task.pod());
+    }
   }
 
   @Override
@@ -76,11 +91,15 @@ final class WaitingQueue implements Queue, Discipline.Binder {
   public void serve() {
     // A discipline that suspends a gang makes it gather again.
     do {
+      if (eviction != null) {
+        eviction.run();
+        eviction = null;
+      }
       if (!grown.isEmpty()) {
         requestGangs();
       }
       discipline.serve(this);
-    } while (!grown.isEmpty());
+    } while (!grown.isEmpty() || eviction != null);
   }
 
   @Override
@@ -110,7 +129,9 @@ final class WaitingQueue implements Queue, Discipline.Binder {
         .anyMatch(
             request ->
                 tried.add(request.kind())
-                    && GangBinder.wouldBind(request.quorum(), request.pods(), run.cluster()));
+                    && (GangBinder.wouldBind(request.quorum(), request.pods(), run.cluster())
+                        || (run.remedy() != null
+                            && run.remedy().wouldHelp(request.pods(), request.quorum()))));
   }
 
   private void requestGangs() {
@@ -125,7 +146,24 @@ final class WaitingQueue implements Queue, Discipline.Binder {
   }
 
   @Override
+  public boolean isMakingRoom() {
+    return eviction != null;
+  }
+
+  @Override
   public boolean bind(Request request) {
+    if (eviction != null) {
+      return false;
+    }
+    if (bindAsItIs(request)) {
+      return true;
+    }
+    Remedy remedy = run.remedy();
+    eviction = remedy == null ? null : remedy.plan(request.pods(), request.quorum());
+    return false;
+  }
+
+  private boolean bindAsItIs(Request request) {
     List<Task> tasks = request.tasks();
     if (!request.gang()) {
       return run.place(tasks.get(0));

@@ -29,6 +29,12 @@ public final class Durations {
     fallback = settings.find(DEFAULT);
   }
 
+  /** Whether any pod of the workload has a duration. */
+  public static boolean anyEnds(Settings settings) {
+    return settings.find(DEFAULT) != null
+        || settings.workload().pods().stream().anyMatch(pod -> given(pod) != Arrival.ENDLESS);
+  }
+
   /** What the pod's own times say, or {@link Arrival#ENDLESS}. */
   static long given(Pod pod) {
     PodTimes times = pod.times();

@@ -5,6 +5,7 @@ import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Type;
+import org.gpusweep.engine.spec.Values;
 import org.gpusweep.fragmentation.TypicalPodSettings;
 
 /** The settings that decide who arrives when, and what stands for the demand to come. */
@@ -72,13 +73,17 @@ public final class ScenarioKeys {
 
   /** That time passes: pods wait, start up and run for their durations. */
   public static final Need CLOCK =
-      new Need("replay: queued", settings -> settings.get(REPLAY) == ReplayMode.QUEUED);
+      new Need("replay: queued", settings -> hasClock(settings.values()));
 
   /** That pods come and go at their recorded times, and none waits. */
   public static final Need RECORDED_TIMES =
       new Need("replay: events", settings -> settings.get(REPLAY) == ReplayMode.EVENTS);
 
   private ScenarioKeys() {}
+
+  public static boolean hasClock(Values values) {
+    return values.get(REPLAY) == ReplayMode.QUEUED;
+  }
 
   public static TypicalPodSettings typicalPods(Settings settings) {
     return new TypicalPodSettings(

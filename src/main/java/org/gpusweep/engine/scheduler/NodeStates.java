@@ -96,6 +96,13 @@ final class NodeStates {
     return () -> replace(node, real);
   }
 
+  /** Puts a state in the node's place without noting a change, and gives the one to put back. */
+  NodeState swap(int node, NodeState state) {
+    NodeState real = states[node];
+    states[node] = state;
+    return real;
+  }
+
   void power(int node, boolean on) {
     replace(node, on ? whenEmpty(node) : OFF);
   }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a pod to the node and devices that the input names for it. */
 final class PinFilter implements Filter {
+  private static final String NO_ROOM = "node(s) had no room on the pod's gpu-index";
+
   private final List<Node> nodes;
   private final NodeStates states;
 
@@ -34,6 +36,11 @@ final class PinFilter implements Filter {
   }
 
   @Override
+  public boolean yields(String reason) {
+    return reason.isEmpty() || reason.equals(NO_ROOM);
+  }
+
+  @Override
   public @Nullable Check check(Pod pod) {
     Pin pin = pod.pin();
     if (pin.node().isEmpty() && pin.devices().isEmpty() && !pin.unscheduled()) {
@@ -46,9 +53,7 @@ final class PinFilter implements Filter {
       if (!pin.node().isEmpty() && !pin.node().equals(nodes.get(node).name())) {
         return "node(s) didn't match the requested node name";
       }
-      return hasDevices(pod, states.get(node))
-          ? null
-          : "node(s) had no room on the pod's gpu-index";
+      return hasDevices(pod, states.get(node)) ? null : NO_ROOM;
     };
   }
 

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.random.RandomGenerator;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
@@ -108,6 +109,17 @@ public final class Scheduler {
   /** The number of binds and releases so far. */
   public long changes() {
     return states.clock();
+  }
+
+  /** Visits each node that has changed since that number of {@link #changes}. */
+  public void changedSince(long moment, IntConsumer visit) {
+    for (int node = states.newest(); states.changedSince(node, moment); node = states.older(node)) {
+      visit.accept(node);
+    }
+  }
+
+  NodeStates states() {
+    return states;
   }
 
   /** The rank of the node with this name, or -1. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Verdicts {
   private static final String GPU_MODEL = "GpuModel";
-  private static final String RESOURCES = "NodeResourcesFit";
+  static final String RESOURCES = "NodeResourcesFit";
 
   private final Scheduler scheduler;
   private final PodShape shape;

@@ -12,6 +12,7 @@ import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.pools.RunnerPools;
+import org.gpusweep.engine.features.preemption.Preemption;
 import org.gpusweep.engine.features.startup.StartupStages;
 import org.gpusweep.engine.features.waits.WaitFigures;
 import org.gpusweep.engine.features.work.Checkpoints;
@@ -47,6 +48,7 @@ public final class Features {
           new NodeAgent(),
           new Checkpoints(),
           new JobFigures(),
+          new Preemption(),
           new NodeFailures());
 
   private Features() {}

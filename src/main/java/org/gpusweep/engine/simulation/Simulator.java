@@ -24,6 +24,7 @@ import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.Priorities;
 import org.gpusweep.model.SideStream;
 import org.gpusweep.model.Workload;
 
@@ -72,6 +73,8 @@ public final class Simulator {
     Run run = new Run(cluster, random, new Draws(seed), new Result(keep));
     settings.cluster().warnings().forEach(run::warn);
     workloads.forEach(workload -> workload.warnings().forEach(run::warn));
+    run.expect(Priorities.of(scenario.residents()).and(Priorities.of(scenario.daemons())));
+    workloads.forEach(workload -> run.expect(workload.priorities()));
     Arrays.stream(listeners).forEach(run::listen);
     features.forEach(feature -> feature.install(settings, run));
 

@@ -17,6 +17,7 @@ public final class Input<T> implements Serializable {
   private final Map<String, T> byCluster = new HashMap<>();
   private String name = "";
   private String digest = "";
+  private boolean manifests;
 
   /** The location is an absolute path or a URI. The name is empty unless the job gives one. */
   public Input(String location, String givenName) {
@@ -33,6 +34,10 @@ public final class Input<T> implements Serializable {
     return givenName;
   }
 
+  boolean isManifests() {
+    return manifests;
+  }
+
   public String digest() {
     return digest;
   }
@@ -46,7 +51,8 @@ public final class Input<T> implements Serializable {
     return Objects.requireNonNull(byCluster.get(cluster), location);
   }
 
-  public void identify(String distinctName, String contentDigest) {
+  public void identify(String distinctName, String contentDigest, boolean ofKubernetes) {
+    manifests = ofKubernetes;
     name = distinctName;
     digest = contentDigest;
   }

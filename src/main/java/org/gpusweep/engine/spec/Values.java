@@ -59,6 +59,12 @@ public final class Values {
     return byDefault != null && canonical.equals(key.type().canonical(byDefault)) ? "" : canonical;
   }
 
+  /** Whether the pods to place come from Kubernetes' objects, and not from a table. */
+  public boolean placesManifests() {
+    return given.getOrDefault("workload", given.get("cluster")) instanceof Input<?> input
+        && input.isManifests();
+  }
+
   /** The names of the settings that are given, be it with their defaults. */
   public Set<String> names() {
     return given.keySet();

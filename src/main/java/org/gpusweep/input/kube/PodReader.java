@@ -48,9 +48,6 @@ final class PodReader {
     if (terminating && node.isEmpty()) {
       return;
     }
-    if (node.isEmpty() && !Item.text(status.getNominatedNodeName()).isEmpty()) {
-      item.warn("status.nominatedNodeName", "preemption is not modelled: no room is kept for it");
-    }
     List<Integer> devices = item.orExcused(() -> GpuRequest.devices(annotations, item), List.of());
     PodTimes times = item.orExcused(() -> times(metadata, metadata, item), PodTimes.NONE);
     if (times.stamped()) {

@@ -66,6 +66,10 @@ final class InputFile {
     return manifests == null ? source.digest() : manifests.digest();
   }
 
+  boolean isManifests() {
+    return manifests != null;
+  }
+
   boolean isNodeList() {
     return manifests == null && !clusters.isEmpty();
   }

@@ -107,7 +107,7 @@ final class Inputs {
           for (int i = 0; i < all.size(); i++) {
             Pending<?> each = all.get(i);
             readings.forEach(each::load);
-            each.input().identify(names.get(i), each.file().digest());
+            each.input().identify(names.get(i), each.file().digest(), each.file().isManifests());
             definitions.add(
                 new Grid.Definition(setting.column(), names.get(i), each.input().digest()));
           }

@@ -82,7 +82,7 @@ class ResidentsTest {
     assertThat(run(SPREAD, List.of(urgent), false).warnings())
         .singleElement()
         .asString()
-        .contains("preemption is not modelled", "urgent");
+        .contains("without preemption: priority", "urgent");
   }
 
   @Test

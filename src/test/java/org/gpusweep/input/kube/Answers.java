@@ -73,7 +73,29 @@ final class Answers {
 
   static void checkPlacements(Path file, UnaryOperator<String> start, Object... flags)
       throws IOException {
-    List<Map<String, String>> all = placements(flags);
+    compare(file, start, placements(flags));
+  }
+
+  /** The victims must be those of {@code preempted.csv}, which {@code expected.csv} leaves out. */
+  static void checkPreemption(Path folder, Object... flags) throws IOException {
+    List<Map<String, String>> rows = new ArrayList<>(placements(flags));
+    List<String> victims =
+        rows.stream()
+            .filter(row -> row.get("event").equals("preempt"))
+            .map(row -> row.get("pod"))
+            .toList();
+    assertThat(victims)
+        .as(folder.toString())
+        .containsExactlyInAnyOrderElementsOf(
+            csv(Text.read(Source.of(folder.resolve("preempted.csv")))).stream()
+                .map(row -> row.get("pod"))
+                .toList());
+    rows.removeIf(row -> victims.contains(row.get("pod")));
+    compare(folder.resolve("expected.csv"), reason -> reason, rows);
+  }
+
+  private static void compare(Path file, UnaryOperator<String> start, List<Map<String, String>> all)
+      throws IOException {
     List<Map<String, String>> rows = new ArrayList<>(all);
     for (Map<String, String> expected : csv(Text.read(Source.of(file)))) {
       int before = rows.size();

@@ -16,6 +16,7 @@ import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.SharedData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The answers that a real control plane gave for manifests that have tripped other tools. */
@@ -42,6 +43,17 @@ class CasesTest {
     for (String name : Answers.casesIn("cases/clusters")) {
       Path folder = SharedData.path("cases/clusters/" + name);
       Answers.check(folder, folder.resolve("input"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"fgd, fill", "kube-default, fill", "kube-default, events", "random, queued"})
+  void everyCaseOfPreemptionGivesItsPlacementsAndVictims(String policy, String replay)
+      throws IOException {
+    for (String name : Answers.casesIn("cases/preemption")) {
+      Path folder = SharedData.path("cases/preemption/" + name);
+      Answers.checkPreemption(
+          folder, "--cluster", folder.resolve("input"), "--policy", policy, "--replay", replay);
     }
   }
 

@@ -188,11 +188,14 @@ class WholeRunsTest {
   }
 
   @Test
-  void appsWarnOfPreemption() throws IOException {
+  void appsPreemptOrWarnThatTheyCould() throws IOException {
     Path app =
         file(pod("high, labels: {scheduling.x-k8s.io/pod-group: g}", "priority: 9, " + ALL_GPUS));
-    assertThat(simulate(file(NODE, pod("low", ONE_GPU)), "--apps", app).warnings())
-        .contains("preemption is not modelled: pod high");
+    Path cluster = file(NODE, pod("low", ONE_GPU));
+    assertThat(simulate(cluster, "--apps", app, "--preemption=none").warnings())
+        .contains("without preemption: priority, pod high");
+    assertThat(simulate(cluster, "--apps", app).events())
+        .containsExactly("arrive low n1", "preempt low n1", "arrive low", "arrive high n1");
   }
 
   @Test
@@ -217,9 +220,9 @@ class WholeRunsTest {
             pod("x", "nodeName: n1, " + ALL_GPUS),
             pod("y", "nodeName: n2, " + ONE_GPU),
             pod("high", "priority: 9, " + ALL_GPUS));
-    assertThat(simulate(cluster, QUEUED, "--remove-nodes=n1").warnings())
+    assertThat(simulate(cluster, QUEUED, "--remove-nodes=n1", "--preemption=none").warnings())
         .contains("1 DaemonSet or displaced pod(s) found no room", "the first is x")
-        .contains("preemption is not modelled: pod high");
+        .contains("without preemption: priority, pod high");
   }
 
   @Test

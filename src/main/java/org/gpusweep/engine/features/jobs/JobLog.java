@@ -80,6 +80,9 @@ final class JobLog implements Listener {
 
   @Override
   public void unplaced(Task task, String reason) {
+    if (!task.isTimed()) {
+      return;
+    }
     JobRecord job = recordOf(task, !task.resumes());
     job.unplaced++;
     done(task, job);

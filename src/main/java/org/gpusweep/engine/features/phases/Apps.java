@@ -47,7 +47,7 @@ final class Apps {
             .map(Task::pod)
             .toList();
 
-    Caveats.warnOfPreemption(unplaced, cluster.placements(), run);
+    Caveats.warnOfPreemption(() -> unplaced, cluster.placements(), run);
   }
 
   /** Pods that belong to a node go first, as they do in the first pass. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.GoRandom;
+import org.gpusweep.engine.core.Remedy;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.scenario.Scenario;
@@ -28,9 +29,13 @@ final class Clones {
           "clone_ratio: no clone was drawn, as the first pass's pods leave the cluster no CPU or"
               + " no GPU to ask for");
     }
+    // Clones measure the room that is free, so they preempt nobody.
+    Remedy remedy = run.remedy();
+    run.remedyWith(null);
     ledger.schedule(phase, "", clones).stream()
         .filter(Task::isPlaced)
         .forEach(task -> run.stop(task, Cause.WITHDRAWN));
+    run.remedyWith(remedy);
   }
 
   /** In doubles, as simon computes it: 180 pods at 1.1 give 19 and not 18. */

@@ -9,7 +9,8 @@ import org.gpusweep.model.Pod;
  * @param seq its place in the run, from 0
  * @param timeMs from the start of the run; -1 without a clock
  * @param node the node's name; empty if the pod has none
- * @param reason why an arriving pod was not placed; otherwise empty
+ * @param reason why an arriving pod was not placed, or for whom a pod was preempted; otherwise
+ *     empty
  */
 public record Event(
     int seq,
@@ -22,6 +23,9 @@ public record Event(
     long allocatedMilli,
     double fragmentedMilli,
     String reason) {
+
+  /** How the reason of a victim starts. The name of the preemptor follows. */
+  public static final String PREEMPTED_BY = "preempted by ";
 
   /** In lower case, these are the words of the {@code placements} table. */
   public enum Kind {

@@ -67,7 +67,11 @@ public final class Placements implements Feature {
     @Override
     public void unplaced(Task task, String reason) {
       Pod pod = task.arrival().pod();
-      add(Event.Kind.ARRIVE, pod, null, reason.isEmpty() ? run.cluster().whyUnplaced(pod) : reason);
+      add(
+          Event.Kind.ARRIVE,
+          pod,
+          null,
+          reason.isEmpty() ? run.cluster().whyUnplaced(pod, run.remedy()) : reason);
     }
 
     @Override
@@ -78,6 +82,8 @@ public final class Placements implements Feature {
         case EVICTED -> add(Event.Kind.EVICT, from.pod(), from, "");
         case FAILED -> add(Event.Kind.FAIL, from.pod(), from, "");
         case SUSPENDED -> add(Event.Kind.PREEMPT, from.pod(), from, "");
+        case PREEMPTED ->
+            add(Event.Kind.PREEMPT, from.pod(), from, Event.PREEMPTED_BY + task.preemptedBy());
         case WITHDRAWN -> {}
       }
     }

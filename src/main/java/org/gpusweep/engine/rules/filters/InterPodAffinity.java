@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a pod to its required affinity and anti-affinity, and to placed pods' anti-affinity. */
 final class InterPodAffinity extends NamedFilter {
+  private static final String APART = "node(s) didn't match pod affinity rules";
+
   private final AffinityCounts counts;
 
   InterPodAffinity(PluginContext context) {
@@ -28,6 +30,11 @@ final class InterPodAffinity extends NamedFilter {
         counts.addTerm(pod, term, 1, node, change);
       }
     }
+  }
+
+  @Override
+  public boolean yields(String reason) {
+    return !reason.equals(APART);
   }
 
   @Override
@@ -81,7 +88,7 @@ final class InterPodAffinity extends NamedFilter {
     return node -> {
       for (int i = 0; i < near.length; i++) {
         if (first ? domains[i].of(node) == Domains.NONE : near[i].at(node) == 0) {
-          return "node(s) didn't match pod affinity rules";
+          return APART;
         }
       }
       return null;

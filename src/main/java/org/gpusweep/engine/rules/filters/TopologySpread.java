@@ -30,6 +30,11 @@ final class TopologySpread extends NamedFilter {
   }
 
   @Override
+  public boolean yields(String reason) {
+    return !reason.equals(UNLABELLED);
+  }
+
+  @Override
   public @Nullable Check check(Pod pod) {
     List<Spread> all = pod.spec().rules().spread();
     List<Spread> required = all.isEmpty() ? all : all.stream().filter(Spread::required).toList();

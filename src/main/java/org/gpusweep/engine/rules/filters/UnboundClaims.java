@@ -67,6 +67,11 @@ final class UnboundClaims extends ClaimFilter {
   }
 
   @Override
+  public boolean yields(String reason) {
+    return false;
+  }
+
+  @Override
   public @Nullable Check check(Pod pod) {
     List<Storage.Claim> claims = unboundClaimsOf(pod);
     if (claims.isEmpty()) {
