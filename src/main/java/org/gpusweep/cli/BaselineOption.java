@@ -1,62 +1,78 @@
 package org.gpusweep.cli;
 
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.Compared;
-import org.gpusweep.study.comparison.ComparisonsTable;
-import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.comparison.Measures;
 import org.gpusweep.study.job.Grid;
-import org.gpusweep.study.results.ResultFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What is compared, and with what. These are no settings of a job, so no run id has them. */
+/** What is compared, with what and by what. A folder remembers what {@code run} was given. */
 final class BaselineOption {
   @Option(
       names = "--baseline",
-      paramLabel = "POLICY",
+      paramLabel = "VALUE",
       description =
-          "Compare the other policies with this one (default: kube-default if it was run, else"
-              + " best-fit, else the first).")
-  private @Nullable String policy;
+          "Compare the other policies, or values of the compared axis, with this one (default:"
+              + " kube-default if it was run, else best-fit, else the first).")
+  private @Nullable String baseline;
 
   @Option(
       names = "--compare",
       paramLabel = "AXIS",
       description =
-          "Rank the values of this axis, such as queue, in place of the policies; --baseline then"
-              + " names one of them (default: policy, or queue if nothing else varies).")
+          "Rank the values of this axis, such as queue (default: the deschedulers, else the only"
+              + " axis that has several values, else policy).")
   private @Nullable String axis;
 
-  Standings read(ResultFolder folder) {
-    return Standings.read(folder, axis, policy);
-  }
+  @Option(
+      names = "--rank-by",
+      paramLabel = "COLUMN",
+      description =
+          "Rank by this measure of the table runs, such as wait_p95_s. Add :min or :max to say"
+              + " which is better.")
+  private @Nullable String measure;
 
-  /** What the user leaves open is as in the folder's latest comparison. */
-  Standings readAsStored(ResultFolder folder) {
-    String stored = ComparisonsTable.stored(folder, "compared");
-    boolean isPolicy = policy != null && folder.manifest().policies().contains(policy);
-    if (axis != null || isPolicy) {
-      return read(folder);
-    }
-    return Standings.read(
-        folder, stored, policy != null ? policy : ComparisonsTable.stored(folder, "baseline"));
-  }
-
-  /** Refuses a baseline that is none of these, before any run is spent. */
-  void check(Grid grid) {
+  /** These flags, and for what they leave open an earlier choice. */
+  Choice over(Choice earlier, List<String> policies) {
+    // A policy's name leaves no doubt of the axis, whatever was compared before.
     boolean ofPolicies =
         axis == null
-            ? !Set.of("queue", "seed").containsAll(grid.axisSizes().keySet())
-                || !grid.axisSizes().containsKey("queue")
-            : Compared.named(
-                    axis,
-                    grid.columns().stream()
-                        .filter(column -> !column.ofPolicy())
-                        .map(Grid.Column::name)
-                        .toList())
-                .isPolicy();
-    if (policy != null && ofPolicies) {
-      Standings.checkBaseline(policy, grid.policyNames());
+            && baseline != null
+            && earlier.compare() != null
+            && policies.contains(baseline);
+    return new Choice(ofPolicies ? Compared.POLICY.column() : axis, baseline, measure)
+        .over(earlier);
+  }
+
+  /** Refuses what does not fit the jobs, before any run is spent. */
+  void check(List<Grid> grids, Choice earlier) {
+    if (measure != null) {
+      Measures.named(measure);
+    }
+    if (axis == null && baseline == null) {
+      return;
+    }
+    Map<String, Set<Optional<Object>>> values = new LinkedHashMap<>();
+    grids.forEach(
+        grid ->
+            grid.axisValues()
+                .forEach(
+                    (name, cells) ->
+                        values
+                            .computeIfAbsent(name, first -> new LinkedHashSet<>())
+                            .addAll(cells)));
+    Choice choice =
+        over(earlier, grids.stream().flatMap(grid -> grid.policyNames().stream()).toList());
+    Compared compared = Compared.of(choice, values);
+    if (baseline != null) {
+      compared.resolve(baseline, values.getOrDefault(compared.column(), Set.of()));
     }
   }
 }

@@ -162,7 +162,11 @@ final class JobArguments {
 
   /** The same for a job that the command has changed. */
   Grid grid(JobSpec job) {
-    Grid grid = job.grid(registry());
+    return grid(job, registry());
+  }
+
+  Grid grid(JobSpec job, Registry registry) {
+    Grid grid = job.grid(registry);
     grid.warnings().forEach(this::warn);
     return grid;
   }
@@ -208,7 +212,8 @@ final class JobArguments {
     Console.warn(Objects.requireNonNull(command).commandLine().getErr(), text);
   }
 
-  private JobSpec override(JobSpec base) {
+  /** Any job, with the flags applied. */
+  JobSpec override(JobSpec base) {
     JobSpec job = traceFormat.isEmpty() ? base : base.with("format", traceFormat);
     for (String name : flags.keySet()) {
       if (!valuesOf(name).isEmpty()) {

@@ -27,6 +27,13 @@ final class PluginJars {
 
   private @Nullable Registry registry;
 
+  /** As if the flag had named these. */
+  static PluginJars of(List<Path> jars) {
+    PluginJars plugins = new PluginJars();
+    plugins.jars = jars;
+    return plugins;
+  }
+
   List<Path> paths() {
     return jars.stream().map(Path::toAbsolutePath).toList();
   }

@@ -3,22 +3,31 @@ package org.gpusweep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.concurrent.Callable;
+import org.gpusweep.model.InputException;
+import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.Finding;
+import org.gpusweep.study.comparison.NextSteps;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.report.Report;
 import org.gpusweep.study.results.ResultFolder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code report} command. It starts no Spark, and changes no table. */
 @Command(
     name = "report",
     description = "Write a result folder's findings as one HTML page.",
-    footer = "%nWithout --baseline, the page uses the baseline of the latest run into the folder.")
+    footer = "%nWithout its flags, the page compares what 'gpusweep run' was last told to.")
 final class ReportCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "A result folder. The page is DIR/report.html.")
   private String name;
+
+  @Option(
+      names = "--partial",
+      description = "Report on a folder that lacks some of its results, and mark the page so.")
+  private boolean partial;
 
   @Mixin private BaselineOption baseline;
   @Mixin private Console console;
@@ -26,14 +35,19 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ResultFolder folder = ResultFolder.open(name);
-    Standings standings = baseline.readAsStored(folder);
-    folder.replaceFile(Report.FILE, Report.html(folder, standings).getBytes(UTF_8));
-
-    String unfinished = Report.unfinished(folder.manifest());
-    if (!unfinished.isEmpty()) {
-      console.warn(unfinished);
+    String amiss = folder.amiss();
+    if (!amiss.isEmpty() && !partial) {
+      throw new InputException(
+          "no verdict on incomplete results. %s Unless a sweep is still going, complete them with: gpusweep run %s; --partial reports on what is there"
+              .formatted(amiss, NextSteps.quoted(name)));
     }
-    StandingsText.printWrapped(Finding.of(standings).text(), console.out());
+    Standings standings =
+        Standings.read(
+            folder, baseline.over(Choice.rememberedBy(folder), folder.manifest().policies()));
+    Finding finding =
+        amiss.isEmpty() ? Finding.of(standings) : Finding.of(standings).partial(amiss);
+    folder.replaceFile(Report.FILE, Report.html(standings, finding).getBytes(UTF_8));
+    StandingsText.printFinding(standings, finding, console.out());
     console.out().println("Report: " + Console.oneLine(folder.location().nameOf(Report.FILE)));
     return 0;
   }

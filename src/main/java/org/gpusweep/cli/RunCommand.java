@@ -1,14 +1,22 @@
 package org.gpusweep.cli;
 
+import static org.gpusweep.study.comparison.NextSteps.quoted;
+
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.gpusweep.input.text.Source;
 import org.gpusweep.model.InputException;
+import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.results.Compatibility;
 import org.gpusweep.study.results.Location;
 import org.gpusweep.study.results.ResultFolder;
+import org.gpusweep.study.results.Sources;
 import org.gpusweep.study.sweep.SparkOptions;
 import org.gpusweep.study.sweep.Sweep;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +25,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code run} command. */
-@Command(name = "run", description = "Sweep a job on Spark and rank the policies.")
+@Command(
+    name = "run",
+    description = "Sweep a job on Spark and rank the policies.",
+    footer =
+        "%nIn place of JOB, a result folder runs its own jobs again: into itself, or afresh into --out.")
 final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--out",
@@ -33,6 +45,12 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Check the job and print its grid; run nothing.")
   private boolean dryRun;
 
+  @Option(
+      names = "--bundle",
+      description =
+          "Copy the inputs and plugins into the folder, so that it can be repeated anywhere.")
+  private boolean bundle;
+
   @Mixin private BaselineOption baseline;
   @Mixin private SparkArguments spark;
   @Mixin private JobArguments job;
@@ -42,35 +60,71 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() {
     spark.configureLogging();
     SparkOptions options = spark.options(job.jars());
-    Grid grid = job.grid();
-    baseline.check(grid);
+    String file = job.file();
+    ResultFolder repeated =
+        file != null && Source.of(file).isFolder()
+            ? ResultFolder.open(Location.of(file, options.settings()))
+            : null;
+    List<Repetition.Step> steps =
+        repeated != null
+            ? new Repetition(repeated, job, console).steps(bundle)
+            : List.of(new Repetition.Step(job.grid(), new Sources(job.jars(), bundle, Map.of())));
+    List<Grid> grids = steps.stream().map(Repetition.Step::grid).toList();
     if (dryRun) {
-      GridText.print(grid, console.out());
+      baseline.check(grids, repeated == null ? Choice.USUAL : Choice.rememberedBy(repeated));
+      grids.forEach(grid -> GridText.print(grid, console.out()));
       return Main.DONE;
     }
-    Location location = location(grid, options);
+    Location location = location(grids.get(0), options, repeated);
+    Optional<ResultFolder> before =
+        repeated != null || overwrite ? Optional.ofNullable(repeated) : ResultFolder.find(location);
+    Choice earlier = before.map(Choice::rememberedBy).orElse(Choice.USUAL);
+    baseline.check(grids, earlier);
+    long failed = 0;
+    for (int i = 0; i < steps.size(); i++) {
+      failed +=
+          sweep(
+              steps.get(i), location, overwrite && i == 0, i == steps.size() - 1 ? earlier : null);
+    }
+    return failed == 0 ? Main.DONE : Main.FAILED;
+  }
+
+  /**
+   * Gives the number of runs that failed.
+   *
+   * @param earlier what the folder's comparison was; null unless it is time to compare
+   */
+  private long sweep(
+      Repetition.Step step, Location location, boolean afresh, @Nullable Choice earlier) {
+    Grid grid = step.grid();
     String what = job.isExample() ? "The synthetic example: " : "";
     console.err().println(what + GridText.size(grid) + ", into " + Console.oneLine("" + location));
     RunProgress progress = new RunProgress(console.err());
     try {
-      Sweep.Done done =
-          new Sweep(options, progress)
-              .run(
-                  grid,
-                  location,
-                  overwrite,
-                  ended -> {
-                    progress.clear();
-                    conclude(grid, ResultFolder.open(location), ended);
-                  });
-      return done.outcome().failed() == 0 ? Main.DONE : Main.FAILED;
+      return new Sweep(spark.options(step.sources().jars()), progress)
+          .run(
+              grid,
+              location,
+              afresh,
+              step.sources(),
+              ended -> {
+                progress.clear();
+                if (earlier != null) {
+                  conclude(grid, ResultFolder.open(location), ended, earlier);
+                }
+              })
+          .outcome()
+          .failed();
     } finally {
       progress.clear();
     }
   }
 
-  private Location location(Grid grid, SparkOptions options) {
-    Location given = out == null ? null : Location.of(out, options.settings());
+  private Location location(Grid grid, SparkOptions options, @Nullable ResultFolder repeated) {
+    Location given =
+        out != null
+            ? Location.of(out, options.settings())
+            : repeated != null ? repeated.location() : null;
     if (options.isClusterMode() && (given == null || given.isRelative())) {
       throw new InputException(
           "in cluster mode, --out must be a Hadoop URI or an absolute path on shared storage");
@@ -93,12 +147,12 @@ final class RunCommand implements Callable<Integer> {
     return name.isEmpty() ? "job" : name;
   }
 
-  private void conclude(Grid grid, ResultFolder folder, Sweep.Done done) {
+  private void conclude(Grid grid, ResultFolder folder, Sweep.Done done, Choice earlier) {
     RunNotices notices = new RunNotices(folder, grid.warnings());
     notices.print(console.err());
     PrintWriter results = console.out();
     results.println();
-    StandingsText.finish(folder, baseline, results);
+    StandingsText.finish(folder, baseline.over(earlier, folder.manifest().policies()), results);
     results.println();
     String name = Console.oneLine(folder.location().name());
     results.println("Results: " + name + " (" + holdings(grid, notices.runs(), done) + ")");
@@ -124,11 +178,5 @@ final class RunCommand implements Callable<Integer> {
       text += String.format(Locale.ROOT, ", %,d from other jobs", inFolder - grid.size());
     }
     return text;
-  }
-
-  private static String quoted(String word) {
-    return word.matches("[\\w./:@%+,][\\w./:@%+,=-]*")
-        ? word
-        : "'" + word.replace("'", "'\\''") + "'";
   }
 }

@@ -2,11 +2,15 @@ package org.gpusweep.cli;
 
 import java.io.PrintWriter;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.gpusweep.engine.spec.Table;
+import org.gpusweep.study.report.Alike;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Row;
 
@@ -26,9 +30,14 @@ final class RunNotices {
 
   private void add(Row row, Collection<String> told) {
     runs++;
-    row.text("warnings").lines().filter(line -> !told.contains(line)).forEach(warnings::add);
+    Set<String> keys = new HashSet<>();
+    for (String line : row.text("warnings").lines().filter(one -> !told.contains(one)).toList()) {
+      String key = Alike.keyOf(line);
+      warnings.add(key, line, keys.add(key) ? 1 : 0);
+    }
     if (!row.text("error").isEmpty()) {
-      errors.add(row.text("policy") + ": " + row.text("error"));
+      String error = row.text("policy") + ": " + row.text("error");
+      errors.add(error, error, 1);
     }
   }
 
@@ -52,9 +61,16 @@ final class RunNotices {
   private final class Tally {
     private final Map<String, Long> counts = new TreeMap<>();
 
-    void add(String text) {
-      if (counts.size() < MAX_COUNTED || counts.containsKey(text)) {
-        counts.merge(text, 1L, Long::sum);
+    private final Map<String, String> examples = new HashMap<>();
+    private final Set<String> varying = new HashSet<>();
+
+    void add(String key, String text, long more) {
+      if (counts.size() < MAX_COUNTED || counts.containsKey(key)) {
+        counts.merge(key, more, Long::sum);
+        if (!examples.getOrDefault(key, text).equals(text)) {
+          varying.add(key);
+        }
+        examples.merge(key, text, (a, b) -> a.compareTo(b) <= 0 ? a : b);
       }
     }
 
@@ -65,7 +81,10 @@ final class RunNotices {
           .forEach(
               each -> {
                 String share = each.getValue() == runs ? "" : " (" + count(each.getValue()) + ")";
-                err.println(label + share + ": " + Console.oneLine(each.getKey()));
+                String text =
+                    Alike.shown(
+                        examples.getOrDefault(each.getKey(), ""), varying.contains(each.getKey()));
+                err.println(label + share + ": " + Console.oneLine(text));
               });
       if (counts.size() > MAX_SHOWN) {
         err.println(label + ": there are more; see the column " + column + " of the table runs");

@@ -3,7 +3,6 @@ package org.gpusweep.cli;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.gpusweep.study.results.Location;
-import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.sweep.Query;
 import org.gpusweep.study.sweep.SparkOptions;
@@ -39,9 +38,9 @@ final class SqlCommand implements Callable<Integer> {
     spark.configureLogging();
     SparkOptions options = spark.options(List.of());
     ResultFolder folder = ResultFolder.open(Location.of(name, options.settings()));
-    Manifest.Outcome outcome = folder.manifest().outcome();
-    if (outcome != null && List.of("running", "stopped").contains(outcome.status())) {
-      console.warn("the latest job in " + name + " has not finished, so runs may be missing");
+    String amiss = folder.amiss();
+    if (!amiss.isEmpty()) {
+      console.warn("runs may be missing. " + amiss);
     }
     SqlOutput output = new SqlOutput(format, console.out());
     Query.run(options, folder, query, output);

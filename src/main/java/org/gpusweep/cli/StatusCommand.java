@@ -1,5 +1,9 @@
 package org.gpusweep.cli;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.gpusweep.engine.advice.Status;
@@ -9,6 +13,7 @@ import org.gpusweep.input.trace.PriceList;
 import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Prices;
 import org.gpusweep.model.Workload;
+import org.gpusweep.study.report.StatusPage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,6 +44,12 @@ final class StatusCommand implements Callable<Integer> {
       description = "Group by a label of the nodes, or by namespace. Default: the GPU model.")
   private String by = StatusView.MODEL;
 
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write the answer as one page, with a map of the GPUs.")
+  private @Nullable Path page;
+
   @Mixin private Output output;
   @Mixin private Console console;
 
@@ -48,6 +59,13 @@ final class StatusCommand implements Callable<Integer> {
     Prices priceList = prices == null ? Prices.NONE : PriceList.read(Source.of(prices));
     StatusView view = new StatusView(read(Source.of(file)), priceList, by);
     view.warnings().forEach(console::warn);
+    if (page != null) {
+      try {
+        Files.writeString(page, StatusPage.html(Source.of(file).stem(), view.status, view.json()));
+      } catch (IOException e) {
+        throw new UncheckedIOException("cannot write " + page, e);
+      }
+    }
     return output.print(console, view::json, () -> StatusText.print(view, console.out()));
   }
 

@@ -9,6 +9,8 @@ import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.SharedData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CompareTest {
   @TempDir Path out;
@@ -38,9 +40,122 @@ class CompareTest {
                 out,
                 "select policy, queue from {comparisons} where verdict = 'baseline' order by 1"))
         .containsExactly("best-fit|sjf", "fgd|sjf");
-    assertThat(Cli.run("report", out).out()).contains("queue=");
-    assertThat(Cli.run("report", out, "--compare=policy").out()).doesNotContain("queue=");
+    assertThat(Cli.run("report", out).out()).contains("the baseline, queue sjf");
+    assertThat(Cli.run("report", out, "--compare=policy").out())
+        .contains("best-fit")
+        .doesNotContain("baseline, queue");
     assertThat(run("--queue=fifo,sjf", "--compare=queu").err()).contains("did you mean 'queue'?");
+  }
+
+  @Test
+  void aFolderRemembersItsBaselineAndMeasureWhenRunsAreAdded() {
+    run("--policy=fgd,best-fit,random", "--baseline=random", "--rank-by=wait_p95_s");
+    run("--policy=fgd,best-fit,random", "--seed=1..2");
+
+    assertThat(DuckDb.rows(out, "select distinct baseline, metric from {comparisons}"))
+        .containsExactly("random|wait_p95_s");
+    assertThat(
+            DuckDb.value(
+                out, "select round(difference, 6) from {comparisons} where policy = 'fgd'"))
+        .isEqualTo(
+            DuckDb.value(
+                out,
+                "select round(avg(wait_p95_s) filter (policy = 'fgd') - avg(wait_p95_s) filter (policy = 'random'), 6) from {runs}"));
+    assertThat(Cli.run("report", out).out()).contains("95th-percentile wait");
+  }
+
+  @Test
+  void theValueListedFirstIsTheBaselineAndATimeMayBeNamedAsItWasWritten() {
+    run("--max-duration=2h,90s,10m");
+    assertThat(DuckDb.value(out, "select distinct baseline from {comparisons}"))
+        .isEqualTo("max_duration=7200s");
+
+    run("--max-duration=2h,90s,10m", "--baseline=10m", "--rank-by=makespan_s:max");
+    assertThat(
+            DuckDb.rows(
+                out, "select max_duration, baseline from {comparisons} order by rank desc limit 1"))
+        .containsExactly("90s|max_duration=600s");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--rank-by=wait_p59_s | did you mean 'wait_p",
+        "--rank-by=status | unknown measure",
+        "--baseline=fifi | did you mean 'fifo'?"
+      })
+  void aChoiceThatDoesNotFitIsRefusedBeforeAnyRun(String flag, String message) {
+    Programs.Finished refused = run("--queue=fifo,sjf", flag);
+
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains(message);
+    assertThat(out).isEmptyDirectory();
+  }
+
+  @Test
+  void theSummaryCountsARepeatedWindowOnce() {
+    run("--queue=fifo", "--window=20m", "--seed=1..9");
+    String windows = "(select avg(wait_mean_s) w from {runs} group by window_start_s)";
+
+    assertThat(Integer.parseInt(DuckDb.value(out, "select count(*) from " + windows)))
+        .isIn(2, 4, 5, 6, 7, 8);
+    assertThat(
+            DuckDb.rows(
+                out,
+                "select count, round(wait_mean_s_mean, 6), round(wait_mean_s_sd, 6) from {summary}"))
+        .isEqualTo(
+            DuckDb.rows(out, "select 9, round(avg(w), 6), round(stddev(w), 6) from " + windows));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "agent-overhead | --seed=42 | saturates it from 60 tasks with agent interval 5s and from 120 tasks with agent interval 20s",
+        "descheduling | --seed=42..44 | For each pod that it evicts, descheduling frees",
+        "kubernetes | --seed=1..20 | 13 pods stay unplaced, against 5.2 with the baseline",
+        "runner-burst | --seed=42 | is 6 minutes, 100% goes to getting pods created",
+        "slow-volume-mount | --seed=42 | 4 s with workload no-fs-group, or with workload on-root-mismatch and startup root reset false, against 49 s"
+      })
+  void eachExampleJobAnswersItsOwnQuestion(String job, String seeds, String answer) {
+    String text = Cli.run("run", "jobs/" + job + ".yaml", seeds, "--out", out).out();
+
+    assertThat(text.replace('\n', ' ')).contains(answer);
+  }
+
+  @Test
+  void deschedulersAreRankedByWhatTheyFreeAfterTheFirstPass() {
+    Cli.run("run", "jobs/descheduling.yaml", "--policy=random", "--seed=1..2", "--out", out);
+
+    assertThat(
+            DuckDb.value(
+                out,
+                "select round(difference_gpus, 6) from {comparisons} where deschedule_policy = 'frag-one-pod'"))
+        .isEqualTo(
+            DuckDb.value(
+                out,
+                "select round((avg(fragmented_milli) filter (deschedule_policy = 'cos-sim') - avg(fragmented_milli) filter (deschedule_policy = 'frag-one-pod')) / 1000, 6) from {phases} where phase = 'reschedule'"));
+  }
+
+  @Test
+  void aVerdictOnKubernetesNodesNamesWhatCanBeDeployedAndWhatThatKeeps() {
+    String none =
+        Cli.run("run", "jobs/kubernetes.yaml", "--policy=fgd,min-waste", "--out", out).out();
+    String text = Cli.run("run", "jobs/kubernetes.yaml", "--out", out).out().replace('\n', ' ');
+    String share =
+        DuckDb.value(
+            out,
+            "select round(100 * max(difference) filter (policy = 'kube-most-allocated') / max(difference))::int from {comparisons}");
+
+    assertThat(none.replace('\n', ' '))
+        .contains("can run none of these policies")
+        .doesNotContain("export");
+    assertThat(text)
+        .contains(
+            "It keeps " + share + "% of min-waste's gain",
+            "gpusweep export kube-most-allocated " + out);
+    assertThat(Cli.run("export", "kube-most-allocated", out).status()).isZero();
   }
 
   @Test

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.gpusweep.engine.core.Result;
-import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.placements.Event;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.model.NodeState;
@@ -25,15 +25,15 @@ final class Saturation {
     if (!bound.allows(maxAdded) || attempt.placesEveryPod(maxAdded)) {
       return bound;
     }
-    Result most = attempt.run(maxAdded, Set.of(Placements.TABLE.name(), Totals.NODES.name()));
+    Result most = attempt.run(maxAdded, Set.of(Placements.TABLE.name(), NodeMap.TABLE.name()));
     Set<String> used = new HashSet<>();
     most.rows(Placements.TABLE).stream()
         .filter(e -> e.pod().isOrdinary())
         .forEach(e -> used.add(e.node()));
-    int existing = most.rows(Totals.NODES).size() - maxAdded;
+    int existing = most.rows(NodeMap.TABLE).size() - maxAdded;
     int needed = maxAdded;
     while (needed > 0
-        && !used.contains(most.rows(Totals.NODES).get(existing + needed - 1).node().name())) {
+        && !used.contains(most.rows(NodeMap.TABLE).get(existing + needed - 1).node().name())) {
       needed--;
     }
     if (needed + 1 >= maxAdded) {
@@ -48,7 +48,7 @@ final class Saturation {
         ("this policy uses no more than " + needed + " new nodes, and with seed ")
             + (attempt.seed() + " still leaves pod ")
             + (unplaced.get().pod().fullName() + " unplaced: " + unplaced.get().reason());
-    NodeState unused = most.rows(Totals.NODES).get(most.rows(Totals.NODES).size() - 1).state();
+    NodeState unused = most.rows(NodeMap.TABLE).get(most.rows(NodeMap.TABLE).size() - 1).state();
     List<String> lacking = Obstacles.shortages(unplaced.get().pod().shape(), unused);
     String cause = lacking.isEmpty() ? "" : " It cannot use a new node: " + lacking.get(0) + ".";
     return new Bound(bound.least(), needed, reason + cause);

@@ -7,6 +7,7 @@ import org.gpusweep.engine.features.controllers.Controllers;
 import org.gpusweep.engine.features.curves.Curves;
 import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.idle.IdleGpus;
+import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.jobs.JobFigures;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Phases;
@@ -36,6 +37,7 @@ public final class Features {
           new Curves(),
           new Totals(),
           new IdleGpus(),
+          new NodeMap(),
           new Placements(),
           new Phases(),
           Feature.ofKeys(Need.NOTHING, WhatIf.KEYS),

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param figure the column of {@code runs} that decides
  * @param label for an axis of a chart
  * @param words what follows "by"
- * @param sentence states a value, which stands for the {@code %s}
+ * @param sentence states a value, which stands for the {@code %s}; a time brings its unit along
  * @param beside what a ranked table shows after it
  * @param need what must hold for a run to be ranked by it
+ * @param direction 1 if more is better, and -1 if less is
  */
 public record Objective(
     Figure figure,
@@ -20,13 +21,29 @@ public record Objective(
     String words,
     String sentence,
     List<Figure> beside,
-    Need need) {
+    Need need,
+    int direction) {
 
   /** More of capacity or of pods is better, and less time. */
+  public Objective(
+      Figure figure,
+      Unit unit,
+      String label,
+      String words,
+      String sentence,
+      List<Figure> beside,
+      Need need) {
+    this(figure, unit, label, words, sentence, beside, need, unit == Unit.SECONDS ? -1 : 1);
+  }
+
+  /** What a value is counted in. */
   public enum Unit {
     PERCENT("% of GPU capacity", "points"),
     PODS("pods", "pods"),
-    SECONDS("s", "seconds");
+    SECONDS("s", "seconds"),
+    GPUS("GPUs", "GPUs"),
+    GPU_HOURS("GPU-hours", "GPU-hours"),
+    PLAIN("", "");
 
     public final String symbol;
     public final String ofDifference;
@@ -47,7 +64,7 @@ public record Objective(
         Unit.SECONDS,
         "Mean completion time of a job",
         "mean completion time of a job",
-        "a job takes %s s from arrival to finish on average",
+        "a job takes %s from arrival to finish on average",
         List.of(Figure.JOB_WAIT, Figure.PREEMPTIONS, Figure.LOST, Figure.UNPLACED),
         need);
   }
@@ -58,11 +75,6 @@ public record Objective(
 
   public boolean isTime() {
     return unit == Unit.SECONDS;
-  }
-
-  /** 1 if more is better, and -1 if less is. */
-  public int direction() {
-    return isTime() ? -1 : 1;
   }
 
   @Override

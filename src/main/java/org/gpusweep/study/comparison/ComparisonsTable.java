@@ -45,6 +45,7 @@ public final class ComparisonsTable {
     }
     columns.addAll(ownColumns(standings.baseline()));
     columns.add(text("compared", row -> standings.compared().column()));
+    addEstimate(columns, "", row -> row.difference().amount());
     folder.replaceTable(Tables.COMPARISONS, columns, () -> entries(standings));
   }
 
@@ -81,7 +82,13 @@ public final class ComparisonsTable {
     columns.add(whole("seeds_paired", row -> row.difference().pairs()));
     columns.add(text("verdict", row -> row.difference().verdict().words()));
     addEstimate(columns, "pct", row -> row.amountIn(Objective.Unit.PERCENT));
-    addEstimate(columns, "gpus", row -> row.difference().gpus());
+    addEstimate(
+        columns,
+        "gpus",
+        row ->
+            row.difference().gpus() != null
+                ? row.difference().gpus()
+                : row.amountIn(Objective.Unit.GPUS));
     addEstimate(columns, "pods", row -> row.amountIn(Objective.Unit.PODS));
     addEstimate(columns, "s", row -> row.amountIn(Objective.Unit.SECONDS));
     return columns;
@@ -93,7 +100,7 @@ public final class ComparisonsTable {
 
   private static void addEstimate(
       List<Column<Entry>> columns, String unit, Column.Source<Entry, Estimate> estimate) {
-    String name = "difference_" + unit;
+    String name = unit.isEmpty() ? "difference" : "difference_" + unit;
     columns.add(number(name, Estimate::mean).from(estimate));
     columns.add(number(name + "_low", Estimate::low).from(estimate));
     columns.add(number(name + "_high", Estimate::high).from(estimate));

@@ -3,6 +3,7 @@ package org.gpusweep.study.comparison;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.DoubleSummaryStatistics;
 import java.util.Locale;
 
 /** Numbers as the tables and sentences show them. */
@@ -30,6 +31,13 @@ public final class Numbers {
 
   static String signed(double value, int decimals) {
     return (value > 1e-9 ? "+" : "") + fixed(value, decimals);
+  }
+
+  /** From the least to the most, or one number if they read the same. */
+  static String range(DoubleSummaryStatistics values, int decimals) {
+    String least = signed(values.getMin(), decimals);
+    String most = signed(values.getMax(), decimals);
+    return values.getCount() == 0 ? "" : least.equals(most) ? least : least + " to " + most;
   }
 
   static String exact(double value) {

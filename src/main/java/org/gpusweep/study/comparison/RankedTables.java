@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +22,25 @@ public final class RankedTables {
 
   private final Standings standings;
   private final String plusMinus;
+  private final UnaryOperator<String> name;
 
   private record Row(Setting setting, Standing standing) {}
 
   private record Column<T>(String heading, Function<T, String> cell) {}
 
-  /** The sign between a mean and its margin is given, since not every terminal can show it. */
-  public RankedTables(Standings standings, String plusMinus) {
+  private RankedTables(Standings standings, String plusMinus, UnaryOperator<String> name) {
     this.standings = standings;
     this.plusMinus = plusMinus;
+    this.name = name;
+  }
+
+  /** In ASCII, and with names as {@code --baseline} takes them. */
+  public static RankedTables forTerminal(Standings standings) {
+    return new RankedTables(standings, "+/-", name -> name);
+  }
+
+  public static RankedTables forPage(Standings standings) {
+    return new RankedTables(standings, "±", standings.compared()::inWords);
   }
 
   /** A row for each policy in each of these settings, which share a metric. */
@@ -57,7 +68,8 @@ public final class RankedTables {
       columns.add(new Column<>("rank", row -> rank(row.standing())));
     }
     if (standings.policies().size() > 1 || standings.axes().isEmpty()) {
-      columns.add(new Column<>(standings.compared().noun(), row -> row.standing().policy()));
+      columns.add(
+          new Column<>(standings.compared().noun(), row -> name.apply(row.standing().policy())));
     }
     addFigures(columns, rows, metric);
     List<String> notes = new ArrayList<>();
@@ -83,10 +95,12 @@ public final class RankedTables {
     List<Column<Ranking>> columns = new ArrayList<>();
     addAxes(columns, Ranking::setting);
     int decimals = metric.figure().decimals();
-    columns.add(new Column<>("first", row -> row.first().rank() == 0 ? "" : row.first().policy()));
+    columns.add(
+        new Column<>(
+            "first", row -> row.first().rank() == 0 ? "" : name.apply(row.first().policy())));
     columns.add(
         new Column<>(metric.figure().heading(), row -> fixed(row.first().mean(), decimals)));
-    columns.add(new Column<>("closest rival", ofLead(lead -> lead.rival().policy())));
+    columns.add(new Column<>("closest rival", ofLead(lead -> name.apply(lead.rival().policy()))));
     columns.add(
         new Column<>(
             "lead, " + metric.unit().ofDifference,
@@ -111,22 +125,26 @@ public final class RankedTables {
         new Column<>(
             standings.compared().noun(),
             entry ->
-                entry.policy + (entry.policy.equals(standings.baseline()) ? " (baseline)" : "")));
+                name.apply(entry.policy)
+                    + (entry.policy.equals(standings.baseline()) ? " (baseline)" : "")));
     columns.add(new Column<>("first in", entry -> Integer.toString(entry.first)));
     columns.add(against("better in", entry -> Integer.toString(entry.count(Verdict.BETTER))));
     columns.add(against("worse in", entry -> Integer.toString(entry.count(Verdict.WORSE))));
     columns.add(
         against(
             "difference, " + metric.unit().ofDifference,
-            entry -> Finding.range(entry.differences, metric.figure().decimals())));
+            entry -> Numbers.range(entry.differences, metric.figure().decimals())));
     if (metric.unit() == Objective.Unit.PERCENT) {
-      columns.add(against("in GPUs", entry -> Finding.range(entry.gpus, 1)));
+      columns.add(against("in GPUs", entry -> Numbers.range(entry.gpus, 1)));
     }
     List<Tally.Entry> best = tally.best();
     List<String> notes = new ArrayList<>();
     notes.add(
         "Over %s, judged by %s. Better and worse count the clear differences from %s."
-            .formatted(count(tally.settings(), "setting"), metric.column(), standings.baseline()));
+            .formatted(
+                count(tally.settings(), "setting"),
+                metric.words(),
+                standings.compared().inWords(standings.baseline())));
     if (best.size() > maxRows) {
       notes.add("Left out: " + count(best.size() - maxRows, "more policy") + "." + MORE);
     }
@@ -142,7 +160,7 @@ public final class RankedTables {
     for (int axis : standings.axes()) {
       columns.add(
           new Column<>(
-              standings.columns().get(axis),
+              Setting.inWords(standings.columns().get(axis)),
               row -> Setting.text(setting.apply(row).values().get(axis))));
     }
   }
@@ -195,7 +213,7 @@ public final class RankedTables {
                         && row.standing().fromBaseline().verdict() != Verdict.BASELINE
                         && row.standing().fromBaseline().pairs() > 1);
     return "Differences are from "
-        + standings.baseline()
+        + standings.compared().inWords(standings.baseline())
         + (intervals
             ? ", seed by seed, " + plusMinus + " their 95% interval."
             : ". An interval needs two seeds or more that give different results.");
@@ -206,7 +224,7 @@ public final class RankedTables {
       return "";
     }
     String margin = " " + plusMinus + " " + fixed(estimate.margin(), decimals);
-    return signed(estimate.mean(), decimals) + (estimate.hasInterval() ? margin : "");
+    return signed(estimate.mean(), decimals) + (estimate.margin() > 1e-9 ? margin : "");
   }
 
   private static String rank(Standing standing) {

@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  * The policies of one setting, best first, and those without a result last.
  *
  * @param lead null unless two policies have a result
+ * @param ofPolicies false if another axis is compared
  */
-public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead lead) {
+public record Ranking(
+    Setting setting, List<Standing> standings, @Nullable Lead lead, boolean ofPolicies) {
   /** Means closer than this differ only by the order of a sum. */
   private static final double RESOLUTION = 1e-9;
 
@@ -60,9 +62,10 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
               hasResult(runs, metric) ? rank : 0,
               runs,
               metric,
-              name.equals(baseline) ? difference.asBaseline() : difference));
+              name.equals(baseline) ? difference.as(Verdict.BASELINE) : difference));
     }
-    return new Ranking(setting, standings, lead(standings, metric, intervals));
+    return new Ranking(
+        setting, standings, lead(standings, metric, ofPolicies, intervals), ofPolicies);
   }
 
   public Objective metric() {
@@ -71,6 +74,55 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
 
   public Standing first() {
     return standings.get(0);
+  }
+
+  /**
+   * What a finding states: the first policy against the baseline or, where that is first or has no
+   * result, against its closest rival. Null unless two policies have a result.
+   */
+  @Nullable Lead claim(Intervals intervals) {
+    for (Standing other : standings.subList(1, standings.size())) {
+      if (other.rank() > 0 && other.fromBaseline().verdict() == Verdict.BASELINE) {
+        return new Lead(other, bestOf(standings.size() - 1, first().fromBaseline(), intervals));
+      }
+    }
+    return lead;
+  }
+
+  /**
+   * The best of many equals often looks better by chance, so more is asked of it: Bonferroni's
+   * rule.
+   */
+  static Difference bestOf(int comparisons, Difference difference, Intervals intervals) {
+    boolean clear =
+        difference.verdict() == Verdict.BETTER || difference.verdict() == Verdict.NEGLIGIBLE;
+    return clear && difference.chance(intervals) * comparisons > Intervals.LEVEL
+        ? difference.as(Verdict.UNCLEAR)
+        : difference;
+  }
+
+  /**
+   * Whether the first policy is ahead by an amount that matters and, if the seeds can tell, is
+   * clear.
+   */
+  boolean wins(Lead claim) {
+    return isSetAside(claim.rival())
+        || switch (claim.difference().verdict()) {
+          case BETTER, STARTS_MORE -> true;
+          case ONE_SEED, SEEDS_AGREE -> !claim.difference().small();
+          default -> false;
+        };
+  }
+
+  /** Whether it ranks below the first for saturating a node, whatever its times. */
+  boolean isSetAside(Standing other) {
+    return saturates(other.runs(), metric(), ofPolicies)
+        && !saturates(first().runs(), metric(), ofPolicies);
+  }
+
+  /** Another axis may decide whether an agent stalls its node, which the times do not show. */
+  private static boolean saturates(SeedFigures runs, Objective metric, boolean ofPolicies) {
+    return metric.isTime() && !ofPolicies && runs.mean(Figure.SATURATED) > 0;
   }
 
   /** Whether some policy lacks a seed that another has. */
@@ -93,8 +145,6 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
     if (!hasResult(runs, metric)) {
       return new double[] {Double.POSITIVE_INFINITY};
     }
-    // Another axis may decide whether an agent stalls its node, which the times do not show.
-    double saturatedS = metric.isTime() && !ofPolicies ? runs.mean(Figure.SATURATED) : 0;
     DoubleStream figures =
         Objectives.rankedBy(metric).stream()
             .mapToDouble(
@@ -108,14 +158,19 @@ public record Ranking(Setting setting, List<Standing> standings, @Nullable Lead 
                       figure.equals(metric.figure()) ? -metric.direction() * excess : excess;
                   return Math.rint(cost / RESOLUTION) + 0.0; // Adding 0 turns -0 into 0.
                 });
-    return DoubleStream.concat(DoubleStream.of(saturatedS > 0 ? 1 : 0), figures).toArray();
+    return DoubleStream.concat(
+            DoubleStream.of(saturates(runs, metric, ofPolicies) ? 1 : 0), figures)
+        .toArray();
   }
 
   private static @Nullable Lead lead(
-      List<Standing> standings, Objective metric, Intervals intervals) {
+      List<Standing> standings, Objective metric, boolean ofPolicies, Intervals intervals) {
     Lead leastSure = null;
     for (Standing rival : standings.subList(1, standings.size())) {
-      if (rival.rank() == 0) {
+      boolean setAside =
+          saturates(rival.runs(), metric, ofPolicies)
+              && !saturates(standings.get(0).runs(), metric, ofPolicies);
+      if (rival.rank() == 0 || (setAside && leastSure != null)) {
         break;
       }
       Lead lead =

@@ -1,19 +1,22 @@
 package org.gpusweep.study.comparison;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.gpusweep.engine.spec.Figure;
-import org.gpusweep.study.results.Manifest;
-import org.gpusweep.study.results.Row;
 
-/** The runs of one policy in one setting. Sums go in order of seed, whatever the files' order. */
+/**
+ * The runs of one policy in one setting. Sums go in order of seed, whatever the files' order. Seeds
+ * that replay one window are not independent, so they count as one, with their mean.
+ */
 final class SeedFigures {
   static final String WINDOW = "window_start_s";
 
@@ -38,14 +41,34 @@ final class SeedFigures {
     }
   }
 
+  /** Gathers a value for each run, and gives one for each seed or window. */
+  private static final class Samples {
+    private final DoubleStream.Builder values = DoubleStream.builder();
+    private final Map<Double, DoubleSummaryStatistics> windows = new TreeMap<>();
+
+    void add(Run run, double value) {
+      if (Double.isNaN(value)) {
+        return;
+      }
+      if (Double.isNaN(run.window)) {
+        values.add(value);
+      } else {
+        windows.computeIfAbsent(run.window, first -> new DoubleSummaryStatistics()).accept(value);
+      }
+    }
+
+    DoubleStream build() {
+      windows.values().forEach(window -> values.add(window.getAverage()));
+      return values.build();
+    }
+  }
+
   SeedFigures(List<String> columns) {
     this.columns = columns;
   }
 
-  void add(Row row) {
-    double[] figures = new double[columns.size()];
-    Arrays.setAll(figures, i -> row.number(columns.get(i)));
-    runs.add(new Run(row.whole(Manifest.SEED), row.number(WINDOW), figures));
+  void add(long seed, double window, ToDoubleFunction<String> value) {
+    runs.add(new Run(seed, window, columns.stream().mapToDouble(value).toArray()));
     sorted = false;
   }
 
@@ -62,47 +85,58 @@ final class SeedFigures {
     return failed;
   }
 
+  boolean hasWindows() {
+    return !runs.isEmpty() && !Double.isNaN(runs.get(0).window);
+  }
+
   LongStream seeds() {
     return inOrder().stream().mapToLong(run -> run.seed);
   }
 
-  /** Over the runs that have the figure; NaN if none has. */
-  double mean(Figure figure) {
-    int index = columns.indexOf(figure.column());
-    return inOrder().stream()
-        .mapToDouble(run -> run.figures[index])
-        .filter(value -> !Double.isNaN(value))
-        .average()
-        .orElse(Double.NaN);
+  /** Each seed's share of a mean. */
+  Map<Long, Double> weights() {
+    Map<Double, Long> sharing =
+        runs.stream().collect(Collectors.groupingBy(run -> run.window, Collectors.counting()));
+    int samples = hasWindows() ? sharing.size() : 1;
+    Map<Long, Double> weights = new HashMap<>();
+    runs.forEach(
+        run -> weights.put(run.seed, 1.0 / samples / sharing.getOrDefault(run.window, 1L)));
+    return weights;
   }
 
-  /**
-   * This figure minus the other's, for each seed on which both have it. Seeds that replay one
-   * window are not independent, so they count as one, with their mean.
-   */
+  double mean(Figure figure) {
+    return mean(figure.column());
+  }
+
+  /** Over the runs that have the figure; NaN if none has. */
+  double mean(String column) {
+    int index = columns.indexOf(column);
+    Samples samples = new Samples();
+    if (index >= 0) {
+      inOrder().forEach(run -> samples.add(run, run.figures[index]));
+    }
+    return samples.build().average().orElse(Double.NaN);
+  }
+
+  /** This figure minus the other's, for each seed or window on which both have it. */
   double[] minus(SeedFigures other, Figure figure) {
     int index = columns.indexOf(figure.column());
+    int theirIndex = other.columns.indexOf(figure.column());
+    if (index < 0 || theirIndex < 0) {
+      return new double[0];
+    }
     List<Run> theirs = other.inOrder();
-    DoubleStream.Builder differences = DoubleStream.builder();
-    Map<Double, DoubleSummaryStatistics> windows = new TreeMap<>();
+    Samples differences = new Samples();
     int next = 0;
     for (Run run : inOrder()) {
       while (next < theirs.size() && theirs.get(next).seed < run.seed) {
         next++;
       }
       if (next < theirs.size() && theirs.get(next).seed == run.seed) {
-        double difference = run.figures[index] - theirs.get(next).figures[index];
-        if (Double.isNaN(run.window)) {
-          differences.add(difference);
-        } else {
-          windows
-              .computeIfAbsent(run.window, first -> new DoubleSummaryStatistics())
-              .accept(difference);
-        }
+        differences.add(run, run.figures[index] - theirs.get(next).figures[theirIndex]);
       }
     }
-    windows.values().forEach(window -> differences.add(window.getAverage()));
-    return differences.build().filter(value -> !Double.isNaN(value)).toArray();
+    return differences.build().toArray();
   }
 
   /** Whether all its runs have one value of the figure. */

@@ -2,29 +2,68 @@ package org.gpusweep.study.comparison;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One value of each axis other than policy and seed.
+ * One value of each axis other than the compared one and the seed.
  *
  * @param values in the order of {@link Standings#columns}
+ * @param queued whether its runs have a clock
  */
-public record Setting(List<@Nullable Object> values, Objective metric) {
+public record Setting(List<@Nullable Object> values, Objective metric, boolean queued) {
   private static final Pattern DIGITS_START_OR_END =
       Pattern.compile("(?<=\\d)(?=\\D)|(?<=\\D)(?=\\d)");
+  private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,12})?)([smhd]?)");
+  private static final List<Map.Entry<String, Integer>> UNITS =
+      List.of(Map.entry("d", 86_400), Map.entry("h", 3600), Map.entry("m", 60), Map.entry("s", 1));
 
   /** Orders one axis as people count: none first, and {@code share40} before {@code share100}. */
   public static final Comparator<@Nullable Object> VALUE_ORDER =
       Comparator.nullsFirst(Setting::compareValues);
 
-  /** A value as a user would type it. */
+  /** A value as the tables have it. */
   public static String text(@Nullable Object value) {
     if (value instanceof Double number) {
       return Numbers.exact(number);
     }
     return value == null ? "none" : value.toString();
+  }
+
+  /** A number without trailing zeros, and a time in the largest unit that keeps it whole. */
+  static String plain(String value) {
+    Matcher amount = AMOUNT.matcher(value);
+    if (!amount.matches()) {
+      return value;
+    }
+    double number = Double.parseDouble(amount.group(1));
+    String given = amount.group(2);
+    double seconds =
+        UNITS.stream()
+            .filter(unit -> unit.getKey().equals(given))
+            .mapToDouble(unit -> number * unit.getValue())
+            .sum();
+    return UNITS.stream()
+        .filter(unit -> seconds > 0 && (seconds % unit.getValue() == 0 || unit.getValue() == 1))
+        .map(unit -> Numbers.exact(seconds / unit.getValue()) + unit.getKey())
+        .findFirst()
+        .orElse(Numbers.exact(number) + given);
+  }
+
+  /** An axis as a sentence has it. */
+  public static String inWords(String column) {
+    return column.equals("deschedule_policy") ? "descheduler" : column.replace('_', ' ');
+  }
+
+  /** The same with one of its values. Those that name files are left as they are. */
+  public static String inWords(String column, String value) {
+    boolean named = List.of("cluster", "workload", "policy").contains(column);
+    return value.equals("none") && !named
+        ? "no " + inWords(column)
+        : inWords(column) + " " + (named ? value : plain(value));
   }
 
   static int compare(Setting a, Setting b) {

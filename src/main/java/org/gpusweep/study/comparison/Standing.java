@@ -1,5 +1,6 @@
 package org.gpusweep.study.comparison;
 
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
@@ -32,6 +33,16 @@ public final class Standing {
   /** The metric over this policy's own seeds; NaN without a result. */
   public double mean() {
     return runs.mean(metric.figure());
+  }
+
+  /** The same for any figure that a ranking holds, by its column. */
+  public double mean(String column) {
+    return runs.mean(column);
+  }
+
+  /** Each seed's share of a mean. Seeds that replay one window share its weight. */
+  public Map<Long, Double> weights() {
+    return runs.weights();
   }
 
   /** The seeds whose runs succeeded, in rising order. */

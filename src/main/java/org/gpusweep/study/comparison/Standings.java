@@ -1,9 +1,12 @@
 package org.gpusweep.study.comparison;
 
+import static org.gpusweep.study.comparison.Numbers.count;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -20,8 +22,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.engine.spec.Table;
-import org.gpusweep.model.InputException;
-import org.gpusweep.model.Suggestions;
 import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.Row;
@@ -33,89 +33,145 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Standings {
   /** What users are most likely to run today, the likeliest first. */
-  private static final List<String> USUAL_BASELINES =
+  static final List<String> USUAL_BASELINES =
       List.of("kube-default", "best-fit", "queue=any-fit", "queue=fifo");
 
-  private final List<String> columns;
+  private final ResultFolder folder;
   private final Map<Setting, SortedMap<String, SeedFigures>> runs = new HashMap<>();
   private final Map<Objective, Tally> tallies = new HashMap<>();
-  private final Map<Objective, List<String>> figures = new HashMap<>();
   private final Intervals intervals = new Intervals();
+  private final Compared compared;
+  private final LaterPhases later;
+  private final Objectives objectives;
+  private final List<String> columns;
   private final List<Setting> settings;
   private final List<Integer> axes;
   private final List<String> policies;
   private final String baseline;
-  private final @Nullable Objective byTime;
-
-  private final Compared compared;
 
   /** The cell of each value of the compared axis, by its name. */
   private final Map<String, Optional<Object>> cells = new HashMap<>();
 
-  private Standings(ResultFolder folder, Compared compared, @Nullable String wanted) {
-    this.compared = compared;
-    columns =
-        ComparisonsTable.axesOf(folder).stream()
-            .filter(axis -> !axis.equals(compared.column()))
+  private Standings(ResultFolder folder, Choice choice) {
+    this.folder = folder;
+    Map<String, Set<Optional<Object>>> values = new LinkedHashMap<>();
+    Set<Objective> asked = survey(folder, values);
+    compared = Compared.of(choice, values);
+    columns = values.keySet().stream().filter(axis -> !axis.equals(compared.column())).toList();
+    later = new LaterPhases(folder);
+    objectives =
+        new Objectives(
+            asked, later, choice.rankBy() != null ? choice.rankBy() : usualMeasure(values));
+    Set<Optional<Object>> present = values.getOrDefault(compared.column(), Set.of());
+    present.forEach(cell -> cells.put(compared.nameOfCell(cell.orElse(null)), cell));
+    Set<String> succeeded = readRuns();
+    settings = runs.keySet().stream().sorted(Setting::compare).toList();
+    axes =
+        IntStream.range(0, columns.size())
+            .filter(axis -> values.getOrDefault(columns.get(axis), Set.of()).size() > 1)
+            .boxed()
             .toList();
-    byTime = Objectives.forTimes(folder);
+    Set<String> ordered = new LinkedHashSet<>(folder.manifest().policies());
+    ordered.retainAll(cells.keySet());
+    present.stream()
+        .sorted((a, b) -> Setting.VALUE_ORDER.compare(a.orElse(null), b.orElse(null)))
+        .forEach(cell -> ordered.add(compared.nameOfCell(cell.orElse(null))));
+    policies = List.copyOf(ordered);
+    baseline =
+        choice.baseline() != null
+            ? compared.resolve(choice.baseline(), present)
+            : Stream.of(USUAL_BASELINES.stream(), listedFirst(present), policies.stream())
+                .flatMap(part -> part)
+                .filter(succeeded::contains)
+                .findFirst()
+                .orElse(policies.isEmpty() ? "" : policies.get(0));
+  }
+
+  /** Reads the folder's {@code runs}. */
+  public static Standings read(ResultFolder folder, Choice choice) {
+    return new Standings(folder, choice);
+  }
+
+  private Stream<String> listedFirst(Set<Optional<Object>> present) {
+    return folder
+        .history()
+        .firstOf(compared.column())
+        .map(value -> compared.find(value, present))
+        .stream();
+  }
+
+  /** Fills in the distinct cells of each axis, and gives the objectives that runs ask for. */
+  private static Set<Objective> survey(
+      ResultFolder folder, Map<String, Set<Optional<Object>>> values) {
+    List<String> axes = ComparisonsTable.axesOf(folder);
+    axes.forEach(axis -> values.put(axis, new LinkedHashSet<>()));
+    Set<Objective> asked = new HashSet<>();
+    folder.scan(
+        Table.RUNS,
+        Stream.concat(axes.stream(), Stream.of("replay", "objective")).toList(),
+        row -> {
+          values.forEach((axis, seen) -> seen.add(Optional.ofNullable(row.get(axis))));
+          asked.add(Objectives.ownOf(row));
+        });
+    return asked;
+  }
+
+  /** Null for the runs' own, which an axis that acts after the first pass cannot change. */
+  private @Nullable String usualMeasure(Map<String, Set<Optional<Object>>> values) {
+    List<String> varying = Compared.varying(values);
+    List<String> deciding =
+        varying.contains(compared.column()) ? List.of(compared.column()) : varying;
+    List<@Nullable String> measures = new ArrayList<>();
+    deciding.forEach(axis -> measures.add(LaterPhases.measureOf(axis)));
+    return measures.isEmpty() || measures.contains(null) || later.isEmpty()
+        ? null
+        : measures.get(0);
+  }
+
+  /** Gives the policies that have a run which succeeded. */
+  private Set<String> readRuns() {
     Map<Object, Object> known = new HashMap<>();
     UnaryOperator<Object> shared = value -> known.computeIfAbsent(value, first -> first);
-    Set<String> present =
-        new TreeSet<>(compared.isPolicy() ? Comparator.naturalOrder() : Setting.VALUE_ORDER);
-    Set<String> succeeded = new TreeSet<>();
+    Set<String> succeeded = new HashSet<>();
     List<String> asked = new ArrayList<>(settingColumns());
     asked.addAll(List.of(compared.column(), Manifest.SEED, "status", SeedFigures.WINDOW));
-    Objectives.ALL.stream()
-        .flatMap(objective -> Objectives.columns(objective).stream())
-        .distinct()
-        .forEach(asked::add);
+    asked.addAll(objectives.columnsToRead());
     folder.scan(
         Table.RUNS,
         asked,
         row -> {
           String policy = (String) shared.apply(compared.nameOf(row));
-          cells.computeIfAbsent(policy, first -> Optional.ofNullable(row.get(compared.column())));
-          present.add(policy);
-          if (add(row, settingOf(row, shared), policy)) {
+          Setting setting = settingOf(row, shared);
+          SeedFigures seeds =
+              runs.computeIfAbsent(setting, first -> new TreeMap<>())
+                  .computeIfAbsent(policy, first -> new SeedFigures(objectives.columns(setting)));
+          if (row.text("status").equals("ok")) {
+            seeds.add(
+                row.whole(Manifest.SEED),
+                row.number(SeedFigures.WINDOW),
+                column -> objectives.value(row, setting.metric(), column));
             succeeded.add(policy);
+          } else {
+            seeds.addFailure();
           }
         });
-    settings = runs.keySet().stream().sorted(Setting::compare).toList();
-    axes = IntStream.range(0, columns.size()).filter(this::varies).boxed().toList();
-    Set<String> ordered = new LinkedHashSet<>(folder.manifest().policies());
-    ordered.retainAll(present);
-    ordered.addAll(present);
-    policies = List.copyOf(ordered);
-    if (wanted != null) {
-      checkBaseline(compared.nameOf(wanted), policies);
-    }
-    baseline = wanted != null ? compared.nameOf(wanted) : usualBaseline(policies, succeeded);
+    return succeeded;
   }
 
-  /**
-   * Reads the folder's {@code runs}.
-   *
-   * @param baseline null for the usual one
-   */
-  public static Standings read(ResultFolder folder, @Nullable String baseline) {
-    return read(folder, null, baseline);
-  }
-
-  /** The same along an axis that the user names; null for the usual one. */
-  public static Standings read(
-      ResultFolder folder, @Nullable String axis, @Nullable String baseline) {
-    Compared compared =
-        axis != null
-            ? Compared.named(axis, ComparisonsTable.axesOf(folder))
-            : baseline != null && folder.manifest().policies().contains(baseline)
-                ? Compared.POLICY
-                : Compared.usual(folder);
-    return new Standings(folder, compared, baseline);
+  public ResultFolder folder() {
+    return folder;
   }
 
   public Compared compared() {
     return compared;
+  }
+
+  Intervals intervals() {
+    return intervals;
+  }
+
+  boolean descheduled() {
+    return later.descheduled();
   }
 
   /** What one of {@link #policies} has in the compared column. */
@@ -123,43 +179,9 @@ public final class Standings {
     return Objects.requireNonNull(cells.get(policy)).orElse(null);
   }
 
-  /** Refuses a baseline that is not one of these policies. */
-  public static void checkBaseline(String baseline, List<String> policies) {
-    if (!policies.contains(baseline)) {
-      throw new InputException(
-          "--baseline must be one of the policies run: "
-              + Suggestions.unknown("policy", baseline, policies));
-    }
-  }
-
-  private static String usualBaseline(List<String> policies, Set<String> succeeded) {
-    return Stream.concat(USUAL_BASELINES.stream(), policies.stream())
-        .filter(succeeded::contains)
-        .findFirst()
-        .orElse(policies.isEmpty() ? "" : policies.get(0));
-  }
-
-  /** Whether the run succeeded. */
-  private boolean add(Row row, Setting setting, String policy) {
-    SeedFigures seeds =
-        runs.computeIfAbsent(setting, first -> new TreeMap<>())
-            .computeIfAbsent(
-                policy,
-                first ->
-                    new SeedFigures(
-                        figures.computeIfAbsent(setting.metric(), Objectives::columns)));
-    if (!row.text("status").equals("ok")) {
-      seeds.addFailure();
-      return false;
-    }
-    seeds.add(row);
-    return true;
-  }
-
-  private boolean varies(int column) {
-    return settings.stream()
-        .anyMatch(
-            s -> !Objects.equals(s.values().get(column), settings.get(0).values().get(column)));
+  /** Null if the policy was not run in the setting. */
+  @Nullable SeedFigures runs(Setting setting, String policy) {
+    return Objects.requireNonNull(runs.get(setting)).get(policy);
   }
 
   /** The columns that {@link #settingOf} needs. */
@@ -178,8 +200,48 @@ public final class Standings {
       Object value = row.get(columns.get(i));
       values[i] = value == null ? null : shared.apply(value);
     }
-    Objective own = Objectives.of(row);
-    return new Setting(Arrays.asList(values), own.isTime() && byTime != null ? byTime : own);
+    Objective own = Objectives.ownOf(row);
+    return new Setting(Arrays.asList(values), objectives.rank(own), own.isTime());
+  }
+
+  /** Whether every seed has the same pods arrive in the same order. */
+  boolean replaysOneTrace(Setting setting) {
+    // A folder always has a column for inflation; without one, nothing is known of the arrivals.
+    return columns.contains("inflation")
+        && Stream.of("inflation", "window").allMatch(column -> valueOf(setting, column).isEmpty())
+        && (setting.queued() || !valueOf(setting, "order").contains("shuffled"))
+        && !List.of("window", "order").contains(compared.column());
+  }
+
+  /** What a setting's runs have for a setting of the job; empty for its default. */
+  public String valueOf(Setting setting, String column) {
+    int position = columns.indexOf(column);
+    return position >= 0
+        ? Objects.toString(setting.values().get(position), "")
+        : String.join("", folder.manifest().fixedSettings().getOrDefault(column, List.of()));
+  }
+
+  /** Says so if runs failed, or if policies do not have the same seeds. */
+  String gaps() {
+    long failed =
+        runs.values().stream()
+            .flatMap(all -> all.values().stream())
+            .mapToLong(SeedFigures::failed)
+            .sum();
+    if (failed > 0) {
+      return count(failed, "run") + " failed, and " + (failed == 1 ? "is" : "are") + " left out.";
+    }
+    boolean uneven =
+        runs.values().stream()
+            .anyMatch(
+                all ->
+                    all.size() < policies.size()
+                        || all.values().stream().map(SeedFigures::count).distinct().count() > 1);
+    return uneven
+        ? "Not every "
+            + compared.noun()
+            + " was run in every setting and on every seed; only shared runs are compared."
+        : "";
   }
 
   /** The names of a setting's values. */
@@ -246,16 +308,26 @@ public final class Standings {
         intervals);
   }
 
-  /** What sets this setting apart, such as {@code workload=a, inflation=1.3}. */
+  /** A policy at the start of a sentence. A name keeps its spelling. */
+  String subject(String policy) {
+    String words = compared.inWords(policy);
+    return policy.endsWith(words) ? words : Wording.capital(words);
+  }
+
+  /** What sets this setting apart, such as {@code workload a, inflation 1.3}. */
   public String label(Setting setting) {
-    return axes.stream()
-        .map(axis -> columns.get(axis) + "=" + Setting.text(setting.values().get(axis)))
-        .collect(Collectors.joining(", "));
+    return label(setting, axes, ", ");
+  }
+
+  String label(Setting setting, List<Integer> shown, String separator) {
+    return shown.stream()
+        .map(axis -> Setting.inWords(columns.get(axis), Setting.text(setting.values().get(axis))))
+        .collect(Collectors.joining(separator));
   }
 
   Tally tally(Objective metric) {
     if (!tallies.containsKey(metric)) {
-      Tally tally = new Tally(metric);
+      Tally tally = new Tally(intervals);
       settings(metric).forEach(setting -> tally.add(ranking(setting)));
       tallies.put(metric, tally);
     }

@@ -1,16 +1,18 @@
 package org.gpusweep.study.comparison;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.gpusweep.engine.spec.Objective;
+import java.util.stream.IntStream;
 
 /** How each policy fares over all the settings that one metric judges. */
 final class Tally {
-  final Objective metric;
+  private final Intervals intervals;
   private final Map<String, Entry> entries = new TreeMap<>();
   private int settings;
 
@@ -22,9 +24,21 @@ final class Tally {
     final DoubleSummaryStatistics ranks = new DoubleSummaryStatistics();
     final Map<Verdict, Integer> verdicts = new EnumMap<>(Verdict.class);
     int first;
+
+    /** Of those, where it is clearly ahead of every other. */
     int clearlyFirst;
-    int jointlyFirst;
-    int firstOnOneSeed;
+
+    /** Where that setting's own finding has it win. */
+    int winning;
+
+    /** Where its lead is too small to matter. */
+    int slight;
+
+    /** Where its lead has an interval. */
+    int tested;
+
+    /** For each win that has an interval, how often chance would give one as clear. */
+    final List<Double> chances = new ArrayList<>();
 
     Entry(String policy) {
       this.policy = policy;
@@ -35,17 +49,14 @@ final class Tally {
     }
   }
 
-  Tally(Objective metric) {
-    this.metric = metric;
+  Tally(Intervals intervals) {
+    this.intervals = intervals;
   }
 
   void add(Ranking ranking) {
     settings++;
-    List<Standing> standings = ranking.standings();
-    boolean tied = standings.size() > 1 && standings.get(1).rank() == 1;
-    Ranking.Lead lead = ranking.lead();
-    Verdict margin = lead == null ? Verdict.NO_SHARED_SEED : lead.difference().verdict();
-    for (Standing standing : standings) {
+    Ranking.Lead claim = ranking.claim(intervals);
+    for (Standing standing : ranking.standings()) {
       Entry entry = entries.computeIfAbsent(standing.policy(), Entry::new);
       Difference difference = standing.fromBaseline();
       entry.verdicts.merge(difference.verdict(), 1, Integer::sum);
@@ -60,12 +71,38 @@ final class Tally {
       }
       if (standing.rank() == 1) {
         entry.first++;
-        entry.jointlyFirst += tied ? 1 : 0;
-        entry.clearlyFirst += !tied && margin == Verdict.BETTER ? 1 : 0;
-        entry.firstOnOneSeed +=
-            !tied && (margin == Verdict.ONE_SEED || margin == Verdict.SEEDS_AGREE) ? 1 : 0;
+        if (claim != null) {
+          addLead(entry, ranking, claim);
+        }
       }
     }
+  }
+
+  private void addLead(Entry entry, Ranking ranking, Ranking.Lead claim) {
+    Difference difference = claim.difference();
+    double chance = difference.chance(intervals);
+    entry.tested += Double.isNaN(chance) ? 0 : 1;
+    entry.slight += difference.small() ? 1 : 0;
+    if (ranking.wins(claim)) {
+      entry.winning++;
+      Ranking.Lead lead = ranking.lead();
+      entry.clearlyFirst += lead != null && lead.difference().verdict() == Verdict.BETTER ? 1 : 0;
+      if (difference.verdict() == Verdict.BETTER) {
+        entry.chances.add(chance * (ranking.standings().size() - 1));
+      }
+    }
+  }
+
+  /** Whether its wins are no more than so many settings would give by chance: Simes's test. */
+  boolean mayBeChance(Entry entry) {
+    List<Double> chances = entry.chances.stream().sorted().toList();
+    return chances.size() == entry.winning
+        && IntStream.range(0, chances.size())
+            .noneMatch(i -> chances.get(i) <= Intervals.LEVEL * (i + 1) / settings);
+  }
+
+  Collection<Entry> all() {
+    return entries.values();
   }
 
   int settings() {

@@ -4,6 +4,8 @@ package org.gpusweep.study.comparison;
 public enum Verdict {
   BETTER("better"),
   WORSE("worse"),
+  /** The interval lies on one side of zero, but the mean is tiny. */
+  NEGLIGIBLE("too small to matter"),
   /** The interval holds zero. */
   UNCLEAR("no clear difference"),
   /** Equal on every shared seed, of two or more. */

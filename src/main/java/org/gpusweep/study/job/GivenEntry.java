@@ -40,7 +40,7 @@ record GivenEntry(Given given, Inputs inputs) implements Entry {
     if (kind == App.class && given.isMap()) {
       return List.of(inputs.add(app(), kind));
     }
-    return given.sources().stream()
+    return inputs.sources(given).stream()
         .map(source -> inputs.add(new InputFile(source, ""), kind))
         .toList();
   }
@@ -63,7 +63,7 @@ record GivenEntry(Given given, Inputs inputs) implements Entry {
     if (path == null) {
       throw given.error("an app needs a path");
     }
-    List<Source> sources = path.sources();
+    List<Source> sources = inputs.sources(path);
     if (sources.size() > 1) {
       throw path.error("one app has one path, and this matches " + sources.size());
     }

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.scenario.ScenarioKeys;
@@ -38,6 +39,7 @@ public final class Grid implements Serializable {
   private final List<String> keep;
   private final List<Definition> definitions;
   private final List<String> warnings;
+  private final transient List<NamedFile> files;
   private final Map<String, List<String>> settingValues = new LinkedHashMap<>();
   private final List<Column> columns = new ArrayList<>();
 
@@ -57,7 +59,9 @@ public final class Grid implements Serializable {
       Seeds seeds,
       List<String> keep,
       List<Definition> definitions,
-      List<String> warnings) {
+      List<String> warnings,
+      List<NamedFile> files) {
+    this.files = files;
     this.axes = List.copyOf(axes);
     this.seeds = seeds;
     this.keep = List.copyOf(keep);
@@ -159,6 +163,45 @@ public final class Grid implements Serializable {
   /** About the job itself. Those about its inputs come with each run's result. */
   public List<String> warnings() {
     return warnings;
+  }
+
+  /** What the job reads. They are known on the driver alone. */
+  public List<NamedFile> files() {
+    return files;
+  }
+
+  /** The distinct cells, in the job's order, of each column that can be compared. */
+  public Map<String, Set<Optional<Object>>> axisValues() {
+    Map<String, Set<Optional<Object>>> cells = new LinkedHashMap<>();
+    columns.stream()
+        .filter(column -> !column.ofPolicy() && !column.name().equals(ScenarioKeys.SEED.column()))
+        .forEach(column -> cells.put(column.name(), new LinkedHashSet<>()));
+    for (int index = 0; index < size(); index += seedCount()) {
+      GridRun run = run(index);
+      cells.forEach((column, seen) -> seen.add(Optional.ofNullable(run.cell(column))));
+    }
+    return cells;
+  }
+
+  /**
+   * The settings of {@link #resolvedJob}, but a scheduler's file stays a file, with all that it
+   * says.
+   */
+  public Map<String, Object> repeatableJob() {
+    Map<String, Object> job = ResolvedJob.settings(axes, seeds, keep);
+    List<NamedPolicy> policies = Axis.policies(axes);
+    if (policies.stream().anyMatch(policy -> policy.origin() != null)) {
+      job.put(
+          CoreKeys.POLICY.name(),
+          policies.stream()
+              .map(
+                  policy ->
+                      policy.origin() != null
+                          ? policy.origin().file().location()
+                          : CoreKeys.POLICY.type().resolved(policy))
+              .toList());
+    }
+    return job;
   }
 
   /** A job file that gives the same runs from any directory. */

@@ -56,7 +56,7 @@ final class GridReader {
     axes.forEach(this::checkDistinct);
     definitions.addAll(policyDefinitions());
     checkSettings(keep, seeds.count());
-    return new Grid(axes, seeds, keep, definitions, inputs.warnings());
+    return new Grid(axes, seeds, keep, definitions, inputs.warnings(), inputs.named());
   }
 
   private Given given(String name) {

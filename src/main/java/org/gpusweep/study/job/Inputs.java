@@ -3,6 +3,7 @@ package org.gpusweep.study.job;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +13,7 @@ import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Values;
+import org.gpusweep.input.text.Source;
 
 /** What a type may use while a job is read. It gathers the job's files, and then loads them. */
 final class Inputs {
@@ -21,6 +23,7 @@ final class Inputs {
   private final Map<Key<?>, Map<String, Pending<?>>> pending;
   private final List<String> warnings;
   private final List<Grid.Definition> plugins;
+  private final Set<NamedFile> named;
 
   private record Pending<T>(Input<T> input, InputFile file, Class<T> kind) {
     void load(String name, Reading reading) {
@@ -41,7 +44,8 @@ final class Inputs {
         new HashMap<>(),
         new LinkedHashMap<>(),
         new ArrayList<>(),
-        new ArrayList<>());
+        new ArrayList<>(),
+        new LinkedHashSet<>());
   }
 
   private Inputs(
@@ -50,7 +54,9 @@ final class Inputs {
       Map<String, InputFile> files,
       Map<Key<?>, Map<String, Pending<?>>> pending,
       List<String> warnings,
-      List<Grid.Definition> plugins) {
+      List<Grid.Definition> plugins,
+      Set<NamedFile> named) {
+    this.named = named;
     this.registry = registry;
     this.key = key;
     this.files = files;
@@ -61,7 +67,7 @@ final class Inputs {
 
   /** A view through which files are added for this setting. */
   Inputs of(Key<?> setting) {
-    return new Inputs(registry, setting, files, pending, warnings, plugins);
+    return new Inputs(registry, setting, files, pending, warnings, plugins, named);
   }
 
   Registry registry() {
@@ -71,6 +77,17 @@ final class Inputs {
   /** Notes what code a value of this setting stands for. */
   void define(String value, String digest) {
     plugins.add(new Grid.Definition(key.column(), value, digest));
+  }
+
+  /** The files that a path, URI or glob names. They are noted for the result folder's record. */
+  List<Source> sources(Given path) {
+    List<Source> sources = path.sources();
+    sources.forEach(source -> named.add(new NamedFile(key.name(), path.text(), source)));
+    return sources;
+  }
+
+  List<NamedFile> named() {
+    return List.copyOf(named);
   }
 
   void warn(String warning) {

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.security.CodeSource;
+import java.util.Objects;
 import java.util.zip.ZipFile;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.gpusweep.model.InputException;
@@ -17,10 +18,16 @@ final class PluginDigest {
 
   /** Of the files in its jar, whatever their times; empty unless it is in a jar of its own. */
   static String of(Extension plugin) {
-    CodeSource theirs = plugin.getClass().getProtectionDomain().getCodeSource();
-    if (theirs == null
-        || theirs.equals(PluginDigest.class.getProtectionDomain().getCodeSource())
-        || !"file".equals(theirs.getLocation().getProtocol())) {
+    CodeSource ours = PluginDigest.class.getProtectionDomain().getCodeSource();
+    return Objects.equals(plugin.getClass().getProtectionDomain().getCodeSource(), ours)
+        ? ""
+        : ofJar(plugin.getClass());
+  }
+
+  /** The same of the jar that holds a class; empty if none does. */
+  static String ofJar(Class<?> type) {
+    CodeSource theirs = type.getProtectionDomain().getCodeSource();
+    if (theirs == null || !"file".equals(theirs.getLocation().getProtocol())) {
       return "";
     }
     try {

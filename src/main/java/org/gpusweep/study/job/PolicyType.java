@@ -22,7 +22,7 @@ record PolicyType() implements Type<NamedPolicy> {
     Registry registry = inputs.registry();
     String text = given.text();
     if (!registry.names().contains(text) && (text.matches(".*[./*].*") || isFile(given.source()))) {
-      return given.sources().stream().map(file -> NamedPolicy.read(file, registry)).toList();
+      return inputs.sources(given).stream().map(file -> NamedPolicy.read(file, registry)).toList();
     }
     return List.of(NamedPolicy.of(registry.policy(text), null, registry));
   }

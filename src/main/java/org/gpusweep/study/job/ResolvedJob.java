@@ -13,17 +13,21 @@ import org.yaml.snakeyaml.Yaml;
 final class ResolvedJob {
   private ResolvedJob() {}
 
-  static String yaml(List<Axis> axes, Seeds seeds, List<String> keep) {
+  static Map<String, Object> settings(List<Axis> axes, Seeds seeds, List<String> keep) {
     Map<String, Object> job = new LinkedHashMap<>();
     axes.forEach(axis -> job.put(axis.name(), of(axis)));
     job.put(ScenarioKeys.SEED.name(), oneOrAll(seeds.resolved(), false));
     if (!keep.isEmpty()) {
       job.put(CoreKeys.KEEP.name(), CoreKeys.KEEP.type().resolved(keep));
     }
+    return job;
+  }
+
+  static String yaml(List<Axis> axes, Seeds seeds, List<String> keep) {
     DumperOptions options = new DumperOptions();
     options.setDereferenceAliases(true);
     options.setSplitLines(false);
-    return new Yaml(options).dump(job);
+    return new Yaml(options).dump(settings(axes, seeds, keep));
   }
 
   private static Object of(Axis axis) {

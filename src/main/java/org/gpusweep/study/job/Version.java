@@ -9,4 +9,9 @@ public final class Version {
     String version = Version.class.getPackage().getImplementationVersion();
     return version == null ? "unpackaged" : version;
   }
+
+  /** Tells builds of one version apart: a digest of what the jar holds, or empty without a jar. */
+  public static String build() {
+    return PluginDigest.ofJar(Version.class);
+  }
 }

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.study.comparison.LaterPhases;
+import org.gpusweep.study.comparison.Measures;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standing;
 import org.gpusweep.study.comparison.Standings;
@@ -22,12 +24,21 @@ final class AxisEffects {
   private final Standings standings;
   private final Objective metric;
   private final int column;
+
+  /** The metric, unless the axis acts only after the pass that the metric is about. */
+  private final Objective plotted;
+
   private final SortedSet<@Nullable Object> values = new TreeSet<>(Setting.VALUE_ORDER);
 
   private AxisEffects(Standings standings, Objective metric, int column) {
     this.standings = standings;
     this.metric = metric;
     this.column = column;
+    String later = LaterPhases.measureOf(standings.columns().get(column));
+    plotted =
+        later == null || LaterPhases.COLUMNS.contains(metric.column())
+            ? metric
+            : Measures.of(later);
     standings.settings(metric).forEach(setting -> values.add(setting.values().get(column)));
   }
 
@@ -50,14 +61,15 @@ final class AxisEffects {
     List<String> policies = standings.bestPolicies(metric, Views.MAX_SERIES_IN_VIEW);
     Map<List<Integer>, DoubleSummaryStatistics> means = means(shown, policies);
 
-    ObjectNode json = PageJson.object().put("name", standings.columns().get(column));
+    ObjectNode json =
+        PageJson.object().put("name", Setting.inWords(standings.columns().get(column)));
     json.put("numeric", values.last() instanceof Number);
-    json.set("metric", PageJson.metric(metric));
+    json.set("metric", PageJson.metric(plotted));
     json.set("values", PageJson.texts(shown.stream().map(Setting::text).toList()));
     ArrayNode series = json.putArray("series");
     for (int policy = 0; policy < policies.size(); policy++) {
       String name = policies.get(policy);
-      ObjectNode one = series.addObject().put("name", name);
+      ObjectNode one = series.addObject().put("name", standings.compared().inWords(name));
       ArrayNode points =
           one.put("style", Views.style(standings, metric, name, policy)).putArray("means");
       for (int value = 0; value < shown.size(); value++) {
@@ -92,7 +104,7 @@ final class AxisEffects {
         if (policy >= 0 && standing.rank() > 0) {
           means
               .computeIfAbsent(List.of(policy, value), first -> new DoubleSummaryStatistics())
-              .accept(standing.mean());
+              .accept(standing.mean(plotted.column()));
         }
       }
     }

@@ -3,7 +3,12 @@ package org.gpusweep.study.report;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Setting;
@@ -17,19 +22,21 @@ final class Details {
   /** What all maps together may show. */
   private static final long MAX_MAP_GPUS = 250_000;
 
-  final Problems failures = new Problems("error");
-  final Problems warnings = new Problems("warning");
+  final Problems failures = new Problems("error", text -> text);
+  final Problems warnings = new Problems("warning", Alike::keyOf);
 
   private final ResultFolder folder;
   private final Standings standings;
   private final Map<Map.Entry<Setting, String>, Series> shown = new HashMap<>();
   private final Map<String, Run> runs = new HashMap<>();
+  private final Map<String, Set<String>> names = new HashMap<>();
+  private final LongSummaryStatistics capacityMilli = new LongSummaryStatistics();
   private long runCount;
 
   private record Run(Series series, long seed) {}
 
-  Details(ResultFolder folder, Standings standings, Views views) {
-    this.folder = folder;
+  Details(Standings standings, Views views) {
+    this.folder = standings.folder();
     this.standings = standings;
     for (Views.View view : views.all()) {
       view.series().forEach(one -> shown.put(Map.entry(one.setting, one.standing.policy()), one));
@@ -38,6 +45,10 @@ final class Details {
     columns.addAll(
         List.of(Manifest.RUN_ID, Manifest.SEED, standings.compared().column(), "capacity_milli"));
     columns.addAll(List.of("status", "error", "warnings"));
+    for (String column : List.of("cluster", "workload", "inflation", "replay")) {
+      columns.add(column);
+      names.put(column, new TreeSet<>(Setting.VALUE_ORDER));
+    }
     columns.addAll(WaitMeans.COLUMNS);
     columns.addAll(IdleMeans.COLUMNS);
     folder.scan(Table.RUNS, columns, this::addRun);
@@ -47,14 +58,30 @@ final class Details {
     feed("unplaced", UnplacedSizes.COLUMNS);
     feed("timeline", Timeline.COLUMNS);
     feed("nodes", GpuMap.COLUMNS);
+    feed(folder.tables().contains("jobs") ? "jobs" : "stages", WaitShares.COLUMNS);
   }
 
   long runCount() {
     return runCount;
   }
 
+  /**
+   * The distinct cells of {@code cluster}, {@code workload}, {@code inflation} or {@code replay}.
+   */
+  Set<String> namesIn(String column) {
+    return Objects.requireNonNull(names.get(column));
+  }
+
+  /** Over the runs that succeeded. */
+  LongSummaryStatistics capacityMilli() {
+    return capacityMilli;
+  }
+
   private void addRun(Row row) {
     runCount++;
+    names.forEach(
+        (column, seen) ->
+            Optional.ofNullable(row.get(column)).map(Object::toString).ifPresent(seen::add));
     Setting setting = standings.settingOf(row);
     String policy = standings.compared().nameOf(row);
     long seed = row.whole(Manifest.SEED);
@@ -62,6 +89,7 @@ final class Details {
       failures.add(List.of(row.text("error")), describe(policy, seed, setting));
       return;
     }
+    capacityMilli.accept(row.whole("capacity_milli"));
     if (!row.text("warnings").isEmpty()) {
       warnings.add(
           row.text("warnings").lines().distinct().toList(), describe(policy, seed, setting));
@@ -103,7 +131,7 @@ final class Details {
     if (run != null) {
       Part part = run.series().parts.get(table);
       if (part != null) {
-        part.add(run.seed(), row);
+        part.add(run.seed(), run.series().weights.getOrDefault(run.seed(), 0.0), row);
       }
     }
   }

@@ -20,12 +20,12 @@ final class IdleMeans implements Part {
   private final Means gpus = new Means();
 
   @Override
-  public void add(long seed, Row row) {
-    COLUMNS.forEach(column -> gpus.add(column, row.number(column) / 1000));
+  public void add(long seed, double weight, Row row) {
+    COLUMNS.forEach(column -> gpus.add(column, weight, row.number(column) / 1000));
   }
 
   @Override
-  public void write(ObjectNode series, long seeds) {
+  public void write(ObjectNode series) {
     if (!gpus.isEmpty()) {
       series.set("usable", gpus.json());
     }

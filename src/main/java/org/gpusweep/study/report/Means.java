@@ -1,17 +1,19 @@
 package org.gpusweep.study.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Named means over seeds. A seed that lacks a value does not count toward that one. */
 final class Means {
-  private final Map<String, DoubleSummaryStatistics> values = new LinkedHashMap<>();
+  /** Each as its weighted sum, and the sum of the weights. */
+  private final Map<String, double[]> values = new LinkedHashMap<>();
 
-  void add(String name, double value) {
+  void add(String name, double weight, double value) {
     if (!Double.isNaN(value)) {
-      values.computeIfAbsent(name, first -> new DoubleSummaryStatistics()).accept(value);
+      double[] sums = values.computeIfAbsent(name, first -> new double[2]);
+      sums[0] += weight * value;
+      sums[1] += weight;
     }
   }
 
@@ -21,7 +23,7 @@ final class Means {
 
   ObjectNode json() {
     ObjectNode json = PageJson.object();
-    values.forEach((name, value) -> json.set(name, PageJson.number(value.getAverage())));
+    values.forEach((name, sums) -> json.set(name, PageJson.number(sums[0] / sums[1])));
     return json;
   }
 }

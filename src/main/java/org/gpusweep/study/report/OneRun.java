@@ -21,7 +21,7 @@ abstract class OneRun implements Part {
   abstract void writeRun(ObjectNode json);
 
   @Override
-  public final void add(long rowSeed, Row row) {
+  public final void add(long rowSeed, double weight, Row row) {
     if (seed == null || rowSeed < seed) {
       seed = rowSeed;
       clear();
@@ -32,7 +32,7 @@ abstract class OneRun implements Part {
   }
 
   @Override
-  public final void write(ObjectNode series, long seeds) {
+  public final void write(ObjectNode series) {
     if (seed != null) {
       // As text, since JavaScript's numbers cannot hold every seed.
       writeRun(series.putObject(field).put("seed", seed.toString()));

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.study.comparison.LaterPhases;
 import org.gpusweep.study.comparison.TextRows;
 
 /** Pieces of the page's data. */
@@ -57,7 +58,11 @@ final class PageJson {
     return object()
         .put("column", metric.column())
         .put("label", metric.label())
-        .put("title", metric.label() + " (" + metric.unit().symbol + ")")
+        .put(
+            "title",
+            metric.label()
+                + (metric.unit().symbol.isEmpty() ? "" : " (" + metric.unit().symbol + ")"))
+        .put("afterFirstPass", LaterPhases.COLUMNS.contains(metric.column()))
         .put("differenceUnit", metric.unit().ofDifference)
         .put("better", metric.direction() > 0 ? "more" : "less");
   }

@@ -33,21 +33,21 @@ final class PhaseMeans implements Part {
   private final SortedMap<Long, Map.Entry<String, Means>> phases = new TreeMap<>();
 
   @Override
-  public void add(long seed, Row row) {
+  public void add(long seed, double weight, Row row) {
     long index = row.whole("phase_index");
     if (index == 0) {
-      CLASSES.forEach(name -> idleGpus.add(name, row.number(name) / 1000));
+      CLASSES.forEach(name -> idleGpus.add(name, weight, row.number(name) / 1000));
     }
     if (index < MAX_PHASES) {
       String app = row.text("app");
       String name = (index + 1) + ". " + row.text("phase") + (app.isEmpty() ? "" : ": " + app);
       Means means = phases.computeIfAbsent(index, first -> Map.entry(name, new Means())).getValue();
-      TOTALS.forEach(column -> means.add(column, row.number(column)));
+      TOTALS.forEach(column -> means.add(column, weight, row.number(column)));
     }
   }
 
   @Override
-  public void write(ObjectNode series, long seeds) {
+  public void write(ObjectNode series) {
     if (!idleGpus.isEmpty()) {
       series.set("idle", idleGpus.json());
     }

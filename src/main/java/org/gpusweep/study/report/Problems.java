@@ -4,9 +4,12 @@ import static org.gpusweep.study.comparison.Numbers.count;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.gpusweep.study.comparison.TextRows;
 
 /** Errors or warnings, each distinct message once, with its number of runs and one of them. */
@@ -16,6 +19,7 @@ final class Problems {
   private static final int MAX_LENGTH = 600;
 
   private final String kind;
+  private final UnaryOperator<String> keyOf;
 
   /** The first in alphabetical order, so that the files' order does not matter. */
   private final TreeMap<String, Seen> messages = new TreeMap<>();
@@ -23,23 +27,31 @@ final class Problems {
   private long runs;
   private boolean leftOut;
 
-  private record Seen(long runs, String example) {
+  private record Seen(long runs, String text, String example, boolean varies) {
     Seen and(Seen other) {
+      Seen first = (text + example).compareTo(other.text + other.example) <= 0 ? this : other;
       return new Seen(
-          runs + other.runs, example.compareTo(other.example) <= 0 ? example : other.example);
+          runs + other.runs,
+          first.text,
+          first.example,
+          varies || other.varies || !text.equals(other.text));
     }
   }
 
-  Problems(String kind) {
+  /** Messages with one key count as one. */
+  Problems(String kind, UnaryOperator<String> keyOf) {
     this.kind = kind;
+    this.keyOf = keyOf;
   }
 
   /** Notes one run's messages. */
   void add(List<String> texts, String run) {
     runs++;
+    Set<String> keys = new HashSet<>();
     for (String text : texts) {
       String shown = text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text;
-      messages.merge(shown, new Seen(1, run), Seen::and);
+      String key = keyOf.apply(shown);
+      messages.merge(key, new Seen(keys.add(key) ? 1 : 0, shown, run, false), Seen::and);
       if (messages.size() > MAX_MESSAGES) {
         messages.pollLastEntry();
         leftOut = true;
@@ -58,7 +70,9 @@ final class Problems {
     List<List<String>> rows = new ArrayList<>();
     for (Map.Entry<String, Seen> entry : order) {
       Seen seen = entry.getValue();
-      rows.add(List.of(Long.toString(seen.runs()), entry.getKey(), seen.example()));
+      rows.add(
+          List.of(
+              Long.toString(seen.runs()), Alike.shown(seen.text(), seen.varies()), seen.example()));
     }
     List<String> notes = leftOut ? List.of("The runs table has further messages.") : List.of();
     return PageJson.table(new TextRows(List.of("runs", kind, "for instance"), rows, notes))

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Estimate;
+import org.gpusweep.study.comparison.LaterPhases;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standing;
 
@@ -19,7 +20,8 @@ final class Series {
   /** Noted while {@code runs} is read. */
   long capacityMilli;
 
-  private final String name;
+  final Map<Long, Double> weights;
+  final String name;
   private final int style;
 
   /** The style is the index of its colour, marker and dash. */
@@ -28,7 +30,10 @@ final class Series {
     this.style = style;
     this.setting = setting;
     this.standing = standing;
-    if (setting.metric().isTime()) {
+    weights = standing.weights();
+    if (setting.queued()) {
+      parts.put("jobs", new WaitShares("jobShares"));
+      parts.put("stages", new WaitShares("podShares"));
       parts.put(Table.RUNS, new WaitMeans());
       parts.put("timeline", new Timeline());
     } else {
@@ -50,7 +55,12 @@ final class Series {
       difference.set("low", PageJson.number(amount.low()));
       difference.set("high", PageJson.number(amount.high()));
     }
-    parts.values().forEach(part -> part.write(json, seeds));
+    parts.values().forEach(part -> part.write(json));
+    if (standing.mean(LaterPhases.MOVED) >= 0) {
+      ObjectNode later = json.putObject("later");
+      LaterPhases.COLUMNS.forEach(
+          column -> later.set(column, PageJson.number(standing.mean(column))));
+    }
     return json;
   }
 }

@@ -14,29 +14,29 @@ final class UnplacedSizes implements Part {
   /** The most GPU milli of each size but the last. */
   private static final long[] LIMITS = {0, 499, 999, 1000, 2000, 3000, 4000, 7000, 8000};
 
-  private final long[] pods = new long[SIZES.size()];
-  private final long[] demandMilli = new long[SIZES.size()];
+  private final double[] pods = new double[SIZES.size()];
+  private final double[] demandMilli = new double[SIZES.size()];
 
   @Override
-  public void add(long seed, Row row) {
+  public void add(long seed, double weight, Row row) {
     long milli = row.whole("num_gpu") * row.whole("gpu_milli");
     int size = 0;
     while (size < LIMITS.length && milli > LIMITS[size]) {
       size++;
     }
-    pods[size] += row.whole("count");
-    demandMilli[size] += row.whole("count") * milli;
+    pods[size] += weight * row.whole("count");
+    demandMilli[size] += weight * row.whole("count") * milli;
   }
 
   /** A run that placed every pod has no rows, and counts all the same. */
   @Override
-  public void write(ObjectNode series, long seeds) {
+  public void write(ObjectNode series) {
     ObjectNode json = series.putObject("unplaced");
     ArrayNode meanPods = json.putArray("pods");
     ArrayNode meanGpus = json.putArray("gpus");
     for (int size = 0; size < pods.length; size++) {
-      meanPods.add(PageJson.number((double) pods[size] / seeds));
-      meanGpus.add(PageJson.number(demandMilli[size] / 1000.0 / seeds));
+      meanPods.add(PageJson.number(pods[size]));
+      meanGpus.add(PageJson.number(demandMilli[size] / 1000));
     }
   }
 }

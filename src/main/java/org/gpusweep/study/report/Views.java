@@ -5,17 +5,26 @@ import static org.gpusweep.study.comparison.Numbers.count;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.study.comparison.Breakdown;
 import org.gpusweep.study.comparison.Finding;
+import org.gpusweep.study.comparison.Groups;
+import org.gpusweep.study.comparison.NextSteps;
 import org.gpusweep.study.comparison.RankedTables;
 import org.gpusweep.study.comparison.Ranking;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standing;
 import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.comparison.Wording;
+import org.gpusweep.study.results.Deployable;
 
 /**
  * Chooses what the page shows in detail. A view is what the reader sees at once: the policies of
@@ -28,12 +37,13 @@ final class Views {
   private static final int MAX_SERIES = 300;
   private static final int MAX_VIEWS = 100;
   private static final int MAX_TABLE_ROWS = 50;
+  private static final int MAX_GROUP_ROWS = 6000;
 
   private final Standings standings;
   private final List<View> views = new ArrayList<>();
 
   /** The series are those with a run that succeeded, the best first. */
-  record View(String label, String finding, List<Setting> settings, List<Series> series) {}
+  record View(String label, List<Setting> settings, List<Series> series) {}
 
   Views(Standings standings) {
     this.standings = standings;
@@ -77,11 +87,11 @@ final class Views {
       boolean isBaseline = standing.policy().equals(standings.baseline());
       if (succeeded(standing) && (isBaseline || ++others < MAX_SERIES_IN_VIEW)) {
         int style = style(standings, setting.metric(), standing.policy(), series.size());
-        series.add(new Series(standing.policy(), style, setting, standing));
+        series.add(
+            new Series(standings.compared().inWords(standing.policy()), style, setting, standing));
       }
     }
-    views.add(
-        new View(standings.label(setting), Finding.of(ranking).text(), List.of(setting), series));
+    views.add(new View(standings.label(setting), List.of(setting), series));
   }
 
   private void addSideBySide(List<Setting> best, int room) {
@@ -101,9 +111,9 @@ final class Views {
         }
       }
       int start = index * MAX_SERIES_IN_VIEW;
-      String column = group.get(0).metric().column();
+      String column = group.get(0).metric().words();
       String label = "places " + (start + 1) + " to " + (start + group.size()) + " by " + column;
-      views.add(new View(label, "", group, series));
+      views.add(new View(label, group, series));
     }
   }
 
@@ -118,17 +128,63 @@ final class Views {
     return standings.axes().stream().map(text).collect(Collectors.joining(" / "));
   }
 
+  private void addFinding(ObjectNode json, View view, Groups groups, Deployable deployable) {
+    Finding finding = Finding.of(standings, standings.ranking(view.settings().get(0)), groups);
+    json.put("headline", Wording.join(finding.headline(), finding.detail()))
+        .put("certainty", finding.certainty())
+        .put("cost", finding.cost())
+        .put("costTitle", finding.costTitle());
+    ArrayNode steps = json.putArray("steps");
+    NextSteps.toDeploy(standings, view.settings(), finding.winner(), deployable)
+        .forEach(step -> steps.addObject().put("text", step.text()).put("command", step.command()));
+  }
+
+  /** The waits of the view's series by size of pod or by tenant, the baseline first. */
+  private void addGroups(ObjectNode parent, String field, Breakdown groups, View view, String by) {
+    List<Breakdown.Side> sides =
+        view.series().stream()
+            .map(one -> new Breakdown.Side(one.name, one.setting, one.standing.policy()))
+            .toList();
+    List<String> all = groups.groups(sides);
+    if (all.size() < 2) {
+      return;
+    }
+    List<String> shown =
+        all.subList(0, Math.min(all.size(), MAX_GROUP_ROWS / views.size() / sides.size()));
+    List<Breakdown.Side> ordered =
+        sides.stream()
+            .sorted(Comparator.comparing(side -> !side.policy().equals(standings.baseline())))
+            .toList();
+    ObjectNode json = parent.putObject(field).put("count", all.size());
+    json.set("names", PageJson.texts(shown.stream().map(groups::label).toList()));
+    json.set("table", PageJson.table(groups.table(shown, ordered, by, "±")));
+    ArrayNode waits = json.putArray("waits");
+    sides.forEach(side -> waits.add(PageJson.numbers(shown, name -> groups.meanWait(side, name))));
+  }
+
   private static boolean succeeded(Standing standing) {
     return standing.seeds().findAny().isPresent();
   }
 
   /** Call this once the series have been filled. */
-  void write(ObjectNode page, RankedTables tables) {
+  void write(ObjectNode page, RankedTables tables, Deployable deployable) {
+    Set<Map.Entry<Setting, String>> drawn = new HashSet<>();
+    views.forEach(
+        view ->
+            view.series().forEach(one -> drawn.add(Map.entry(one.setting, one.standing.policy()))));
+    Groups groups =
+        Groups.read(standings, (setting, policy) -> drawn.contains(Map.entry(setting, policy)));
     ArrayNode json = page.putArray("views");
     boolean byPolicy = standings.policies().size() > 1 || standings.axes().isEmpty();
     for (View view : views) {
-      ObjectNode one = json.addObject().put("label", view.label()).put("finding", view.finding());
-      one.put("by", !byPolicy ? "Setting" : standings.compared().isPolicy() ? "Policy" : "Choice");
+      ObjectNode one = json.addObject().put("label", view.label());
+      String by = byPolicy ? standings.compared().noun() : "setting";
+      one.put("by", Wording.capital(by)).put("queued", view.settings().get(0).queued());
+      if (byPolicy && views.size() > 1) {
+        addFinding(one.putObject("finding"), view, groups, deployable);
+      }
+      addGroups(one, "sizes", groups.sizes(), view, by);
+      addGroups(one, "tenants", groups.tenants(), view, by);
       one.set("metric", PageJson.metric(view.settings().get(0).metric()));
       ObjectNode table = PageJson.table(tables.of(view.settings(), MAX_TABLE_ROWS));
       if (standings.policies().size() > MAX_SERIES_IN_VIEW) {
@@ -140,7 +196,7 @@ final class Views {
                     + " policies and the baseline.");
       }
       if (!byPolicy && standings.axes().size() > 1) {
-        String axes = byAxis(standings.columns()::get);
+        String axes = byAxis(axis -> Setting.inWords(standings.columns().get(axis)));
         table.withArrayProperty("notes").add("The charts name a setting by its " + axes + ".");
       }
       one.set("table", table);

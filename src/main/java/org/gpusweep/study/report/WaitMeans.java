@@ -24,17 +24,17 @@ final class WaitMeans implements Part {
   }
 
   @Override
-  public void add(long seed, Row row) {
-    WAITS.forEach(column -> waits.add(column, row.number(column)));
+  public void add(long seed, double weight, Row row) {
+    WAITS.forEach(column -> waits.add(column, weight, row.number(column)));
     double mean = row.number("wait_mean_s");
     for (String stage : STAGES) {
       // No wait has no shares, but its seed counts, or the stages would not add up to the mean.
-      stages.add(stage, mean == 0 ? 0 : mean * row.number(shareColumn(stage)) / 100);
+      stages.add(stage, weight, mean == 0 ? 0 : mean * row.number(shareColumn(stage)) / 100);
     }
   }
 
   @Override
-  public void write(ObjectNode series, long seeds) {
+  public void write(ObjectNode series) {
     if (!waits.isEmpty()) {
       series.set("waits", waits.json());
       series.set("stages", stages.json());

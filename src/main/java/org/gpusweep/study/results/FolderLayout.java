@@ -7,6 +7,8 @@ import java.util.regex.Pattern;
 final class FolderLayout {
   static final String MANIFEST = "gpusweep.json";
   static final String JOB = "resolved-job.yaml";
+  static final String HISTORY = "gpusweep-history.json";
+  static final String INPUTS = "inputs";
   static final String REPORT = "report.html";
   static final String REPORT_MARK = "<meta name=\"generator\" content=\"gpusweep";
 

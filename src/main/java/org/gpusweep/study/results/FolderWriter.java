@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -43,7 +45,11 @@ public final class FolderWriter implements Closeable {
    * @param warnings told what the user should know, a line at a time
    */
   public record Request(
-      Grid grid, boolean overwrite, String productVersion, Consumer<String> warnings) {}
+      Grid grid,
+      boolean overwrite,
+      String productVersion,
+      Consumer<String> warnings,
+      Sources sources) {}
 
   /** Throws an {@link InputException} if the folder cannot take the job. */
   public static FolderWriter open(Location location, Request request) {
@@ -101,6 +107,11 @@ public final class FolderWriter implements Closeable {
   }
 
   private void prepare(Request request, boolean fresh) throws IOException {
+    // Before any file goes, so that a kill never leaves the word "complete" beside half a table.
+    record("running", null);
+    if (fresh) {
+      store.delete(FolderLayout.HISTORY);
+    }
     List<String> lost = publisher.catchUp();
     if (fresh) {
       publisher.delete(List.of(FolderLayout.COMPARISONS));
@@ -126,8 +137,21 @@ public final class FolderWriter implements Closeable {
     if (done < runs) {
       retire(spent);
     }
+    addToHistory(request);
     store.put(FolderLayout.JOB, request.grid().resolvedJob().getBytes(UTF_8));
     record("running", null);
+  }
+
+  private void addToHistory(Request request) throws IOException {
+    History before =
+        store.exists(FolderLayout.HISTORY)
+            ? History.read(store, location)
+            : History.ofTexts(log.jobs().subList(0, log.jobs().size() - 1), location);
+    History.Job job =
+        request.sources().record(request.grid(), request.productVersion(), store, location);
+    if (!log.isOvertaken()) {
+      store.put(FolderLayout.HISTORY, StoredJson.write(before.with(job, done < runs)));
+    }
   }
 
   /** A page of that name which gpusweep did not make stays. */
@@ -257,7 +281,9 @@ public final class FolderWriter implements Closeable {
   private Outcome record(String status, @Nullable String error) throws IOException {
     Outcome outcome = new Outcome(status, runs, done, failed, error);
     if (!log.isOvertaken()) {
-      store.put(FolderLayout.MANIFEST, StoredJson.write(staging.manifest().with(outcome)));
+      Map<String, Integer> counts = new TreeMap<>();
+      staging.manifest().tables().keySet().forEach(table -> counts.put(table, files(table).size()));
+      store.put(FolderLayout.MANIFEST, StoredJson.write(staging.manifest().with(outcome, counts)));
     }
     return outcome;
   }

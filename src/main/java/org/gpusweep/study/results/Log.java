@@ -25,6 +25,7 @@ final class Log {
   private final Location location;
   private final NavigableMap<String, Live> live = new TreeMap<>();
   private final Set<String> removed = new TreeSet<>();
+  private final List<String> jobs = new ArrayList<>();
   private final List<Integer> numbers;
   private @Nullable Manifest manifest;
   private int last;
@@ -97,9 +98,11 @@ final class Log {
     if (isFresh(entry)) {
       live.clear();
       removed.clear();
+      jobs.clear();
     }
     if (entry.opening() != null) {
       manifest = entry.opening().manifest();
+      jobs.add(entry.opening().job());
     }
     entry.removed().forEach(live::remove);
     removed.addAll(entry.removed());
@@ -135,6 +138,11 @@ final class Log {
   /** That of the latest opening; null in a new folder. */
   @Nullable Manifest manifest() {
     return manifest;
+  }
+
+  /** The resolved job of each opening since the last fresh start. */
+  List<String> jobs() {
+    return jobs;
   }
 
   /** By path. */

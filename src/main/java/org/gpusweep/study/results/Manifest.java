@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param digests of every input and policy that any job has used here
  * @param policies in the order in which jobs first named them
  * @param tables each table's own columns, fixed when it is first written
+ * @param files how many files each table had when the latest job ended; null in the log
  */
 public record Manifest(
     int formatVersion,
@@ -30,7 +31,8 @@ public record Manifest(
     Map<String, List<String>> fixedSettings,
     List<Digest> digests,
     List<String> policies,
-    Map<String, List<Field>> tables)
+    Map<String, List<Field>> tables,
+    @Nullable Map<String, Integer> files)
     implements Serializable {
   public static final int FORMAT_VERSION = 1;
   public static final String RUN_ID = "run_id";
@@ -66,9 +68,17 @@ public record Manifest(
   public record Outcome(String status, long runs, long done, long failed, @Nullable String error)
       implements Serializable {}
 
-  Manifest with(Outcome other) {
+  Manifest with(Outcome other, Map<String, Integer> counts) {
     return new Manifest(
-        formatVersion, productVersion, other, keys, fixedSettings, digests, policies, tables);
+        formatVersion,
+        productVersion,
+        other,
+        keys,
+        fixedSettings,
+        digests,
+        policies,
+        tables,
+        counts);
   }
 
   /** All the columns of a table that has rows of runs; empty if the folder has no such table. */

@@ -37,7 +37,7 @@ final class Pooling {
     }
     Manifest empty =
         new Manifest(
-            Manifest.FORMAT_VERSION, "", null, keys, fixed, List.of(), List.of(), Map.of());
+            Manifest.FORMAT_VERSION, "", null, keys, fixed, List.of(), List.of(), Map.of(), null);
     return extend(empty, grid, tables, productVersion);
   }
 
@@ -70,7 +70,8 @@ final class Pooling {
         fixed,
         List.copyOf(digests.values()),
         Stream.concat(old.policies().stream(), grid.policyNames().stream()).distinct().toList(),
-        fields);
+        fields,
+        null);
   }
 
   /**

@@ -6,17 +6,20 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Field;
 import org.gpusweep.model.InputException;
+import org.jspecify.annotations.Nullable;
 
 /** A result folder as readers see it, without Spark. What cannot be read is bad input. */
 public final class ResultFolder {
   private final Location location;
   private final Store store;
   private final Manifest manifest;
+  private @Nullable History history;
 
   ResultFolder(Location location, Store store, Manifest manifest) {
     this.location = location;
@@ -46,6 +49,15 @@ public final class ResultFolder {
     }
   }
 
+  /** The same; empty where there are no results, or none that can be read. */
+  public static Optional<ResultFolder> find(Location location) {
+    try {
+      return Optional.of(open(location));
+    } catch (InputException none) {
+      return Optional.empty();
+    }
+  }
+
   private static String whyNotResults(Store store) throws IOException {
     for (Map.Entry<String, Long> child : store.list("").entrySet()) {
       if (child.getValue() == Store.FOLDER
@@ -70,6 +82,38 @@ public final class ResultFolder {
       return store.exists(FolderLayout.JOB) ? new String(store.read(FolderLayout.JOB), UTF_8) : "";
     } catch (IOException e) {
       throw unreadable(location.nameOf(FolderLayout.JOB), e);
+    }
+  }
+
+  public History history() {
+    try {
+      if (history == null) {
+        history = History.read(store, location);
+      }
+      return history;
+    } catch (IOException e) {
+      throw unreadable(location.nameOf(FolderLayout.HISTORY), e);
+    }
+  }
+
+  /** Replaces the history's {@code comparison}. Only a driver that holds the folder may. */
+  public void remember(Map<String, String> comparison) {
+    history = new History(Manifest.FORMAT_VERSION, history().jobs(), comparison);
+    try {
+      store.put(FolderLayout.HISTORY, StoredJson.write(history));
+    } catch (IOException e) {
+      throw new StorageException(location, e);
+    }
+  }
+
+  /**
+   * Says so if a sweep has not finished, or if files of the tables are missing; otherwise empty.
+   */
+  public String amiss() {
+    try {
+      return Completeness.of(store, location, manifest);
+    } catch (IOException e) {
+      throw unreadable(location.name(), e);
     }
   }
 

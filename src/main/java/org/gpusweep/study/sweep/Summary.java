@@ -4,7 +4,9 @@ import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.stddev_samp;
+import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.functions.when;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import org.apache.parquet.ParquetRuntimeException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -40,6 +43,8 @@ import org.jspecify.annotations.Nullable;
  * run.
  */
 final class Summary {
+  private static final String WINDOW = "window_start_s";
+
   private final JavaRDD<Staging.File> staged;
 
   Summary(JavaSparkContext spark, Staging staging) {
@@ -54,8 +59,14 @@ final class Summary {
     Column[] order = columns(read);
     read.add(new Field("error", ColumnType.TEXT));
     read.addAll(measures);
-
-    List<Column> totals = new ArrayList<>(List.of(count(col("error")).as("failed")));
+    boolean windows =
+        keys.stream().anyMatch(key -> key.name().equals("window"))
+            || staging.manifest().fixedSettings().containsKey("window");
+    if (windows) {
+      read.add(new Field(WINDOW, ColumnType.NUMBER));
+    }
+    List<Column> totals =
+        new ArrayList<>(List.of((windows ? sum(col("failed")) : count(col("error"))).as("failed")));
     List<Field> written = new ArrayList<>(keys);
     written.add(new Field("count", ColumnType.WHOLE));
     written.add(new Field("failed", ColumnType.WHOLE));
@@ -76,18 +87,34 @@ final class Summary {
     }
     JavaRDD<InternalRow> runs =
         spark.parallelize(List.of(0), 1).flatMap(one -> scan(staging, read));
-    staged =
+    Dataset<org.apache.spark.sql.Row> rows =
         session(spark)
             .internalCreateDataFrame(runs.rdd(), SparkTypes.schema(read), false)
             .coalesce(1)
-            .sortWithinPartitions(order)
+            .sortWithinPartitions(order);
+    staged =
+        (windows ? byWindow(rows, keys, measures) : rows)
             .groupBy(columns(keys))
-            .agg(count(col(Manifest.SEED)).as("tried"), totals.toArray(Column[]::new))
+            .agg(
+                (windows ? sum(col("tried")) : count(col(Manifest.SEED))).as("tried"),
+                totals.toArray(Column[]::new))
             .select(outputs.toArray(Column[]::new))
             .queryExecution()
             .toRdd()
             .toJavaRDD()
-            .mapPartitions(rows -> List.of(write(rows, staging, written)).iterator());
+            .mapPartitions(all -> List.of(write(all, staging, written)).iterator());
+  }
+
+  /** Seeds that replay one window are not independent, so they become one row, with their means. */
+  private static Dataset<org.apache.spark.sql.Row> byWindow(
+      Dataset<org.apache.spark.sql.Row> runs, List<Field> keys, List<Field> measures) {
+    List<Column> groups = new ArrayList<>(List.of(columns(keys)));
+    groups.add(col(WINDOW));
+    groups.add(when(col(WINDOW).isNull(), col(Manifest.SEED)).as("alone"));
+    List<Column> means = new ArrayList<>(List.of(count(col("error")).as("failed")));
+    measures.forEach(measure -> means.add(avg(col(measure.name())).as(measure.name())));
+    return runs.groupBy(groups.toArray(Column[]::new))
+        .agg(count(col(Manifest.SEED)).as("tried"), means.toArray(Column[]::new));
   }
 
   /** Reads {@code runs} as it now stands, and stages the table. */

@@ -11,6 +11,7 @@ import org.gpusweep.study.job.Version;
 import org.gpusweep.study.results.FolderWriter;
 import org.gpusweep.study.results.Location;
 import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.Sources;
 import org.gpusweep.study.results.Tables;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +40,11 @@ public final class Sweep {
    *
    * @param conclusion called at the end, while a driver that waits for the folder still waits
    */
-  public Done run(Grid grid, Location location, boolean overwrite, Consumer<Done> conclusion) {
+  public Done run(
+      Grid grid, Location location, boolean overwrite, Sources sources, Consumer<Done> conclusion) {
     long budgetMs = fixedBudgetMs();
-    var request = new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn);
+    var request =
+        new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn, sources);
     try (LazyContext spark = new LazyContext(options, "gpusweep " + location)) {
       // A mistyped master must not cost the old results, and YARN fails a driver without Spark.
       if (overwrite || options.isClusterMode()) {

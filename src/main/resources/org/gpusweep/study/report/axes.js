@@ -3,16 +3,13 @@
 function addOverview(parent, tables) {
   if (!tables.length) return;
   const section = addSection(parent, 'overview', 'Across all settings');
-  tables.forEach((table) => {
-    addTable(section, table);
-    table.notes.forEach((note) => add(section, 'p', note, 'note'));
-  });
+  tables.forEach((table) => addTable(section, table));
 }
 
 function addAxes(parent, axes) {
   if (!axes.length) return;
-  const section = addSection(parent, 'axes', 'The effect of each other axis',
-    'Each point is a mean over seeds, and then over the values of the remaining axes.');
+  const section = addSection(parent, 'axes', 'What else changes the result',
+    'Each mark is a mean over seeds, and then over whatever else differs between the runs.');
   const figures = add(section, 'div', null, axes.some((axis) => axis.values.length > 8) ? '' : 'figures');
   axes.forEach((axis, index) => addCategoryChart(figures, {
     id: `axis-${index}`,

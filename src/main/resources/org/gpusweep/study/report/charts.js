@@ -1,60 +1,33 @@
-// What all charts share. A series differs from the others in marker and dash as well as in colour.
+// What all charts share. Titles, legends and the names of axes are text of the page, so that they
+// wrap on a phone and can be reached by keyboard.
 
-// Okabe and Ito's palette for colour-blind readers, with grey in place of its faint yellow.
-const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#222222', '#56b4e9', '#808080'];
-const MARKERS = ['circle', 'rect', 'triangle', 'diamond', 'emptyCircle', 'emptyRect', 'emptyTriangle'];
-const DASHES = ['solid', [8, 4], [2, 3], [10, 3, 2, 3], [4, 4]];
-const HATCH = 'rgba(255, 255, 255, 0.6)';
-const PATTERNS = [
-  { symbol: 'none' },
-  { dashArrayX: [1, 0], dashArrayY: [2, 5], rotation: Math.PI / 4 },
-  { symbol: 'circle', dashArrayX: [[6, 6], [0, 6, 6, 0]], dashArrayY: [6, 0], symbolSize: 0.6 },
-  { dashArrayX: [1, 0], dashArrayY: [2, 5], rotation: -Math.PI / 4 },
-  { dashArrayX: [1, 0], dashArrayY: [2, 4] },
-  { dashArrayX: [2, 4], dashArrayY: [1, 0] },
-  { dashArrayX: [[4, 4], [0, 4, 4, 0]], dashArrayY: [4, 0] },
-];
-const MUTED = '#556070';
+const CHARACTER_PX = 6.6;
+const NARROW_PX = 520;
+const SAVED_PX = 900;
 
-const colourOf = (style) => COLOURS[style % COLOURS.length];
-
-function lineLook(style) {
-  return {
-    type: 'line',
-    color: colourOf(style),
-    symbol: MARKERS[style % MARKERS.length],
-    symbolSize: 8,
-    lineStyle: { width: 1.8, type: DASHES[style % DASHES.length] },
-  };
-}
-
-function dotLook(style) {
-  return { ...lineLook(style), symbolSize: 10, showAllSymbol: true, lineStyle: { width: 0 } };
-}
-
-function barLook(style) {
-  const decal = { color: HATCH, ...PATTERNS[style % PATTERNS.length] };
-  return { type: 'bar', color: colourOf(style), barMaxWidth: 30, itemStyle: { decal } };
-}
-
-function valueAxis(name, more) {
+function valueAxis(more) {
   return {
     type: 'value',
-    name,
-    nameLocation: 'middle',
-    nameGap: 28,
-    nameTextStyle: { color: MUTED },
+    axisLabel: { hideOverlap: true, formatter: (value) => figure(value, 4) },
     splitLine: { lineStyle: { color: '#e8ecf1' } },
     ...more,
   };
 }
 
-function nameAxis(names, more) {
+// At most three lines of about so many characters.
+function wrap(text, length) {
+  const lines = shorten(text, 3 * length - 4).match(new RegExp(`.{1,${length}}(?:$|(?<=[ _/-])|(?= ))|.{${length}}`, 'gu')) ?? [];
+  return lines.map((line) => line.trim()).join('\n');
+}
+
+// room: the pixels that a name may take across
+function nameAxis(names, room, more) {
+  const length = Math.max(8, Math.floor(room / CHARACTER_PX));
   return {
     type: 'category',
     data: names,
     axisTick: { show: false },
-    axisLabel: { interval: 0, color: '#1c2430', formatter: (name) => shorten(name, 44) },
+    axisLabel: { interval: 0, lineHeight: 13, color: '#1c2430', formatter: (name) => wrap(name, length) },
     ...more,
   };
 }
@@ -72,50 +45,71 @@ function tip(title, rows) {
   return box;
 }
 
-// A generous guess, since ECharts does not make room for a legend that wraps.
-function legendHeight(names, width) {
-  let rows = names.length ? 1 : 0;
-  let used = 0;
-  names.forEach((name) => {
-    const item = 50 + 6.8 * shorten(name, 60).length;
-    if (used > 0 && used + item > width) [rows, used] = [rows + 1, 0];
-    used += item;
+function addLegend(box, chart) {
+  const legend = add(box, 'div', null, 'legend');
+  legend.setAttribute('role', 'group');
+  legend.setAttribute('aria-label', 'Series to show');
+  chart.legend.forEach((series) => {
+    const button = addButton(legend, null, () => {
+      chart.shown[series.name] = !chart.shown[series.name];
+      button.setAttribute('aria-pressed', chart.shown[series.name]);
+      drawCharts(box);
+    });
+    chart.shown[series.name] = true;
+    button.setAttribute('aria-pressed', true);
+    addSwatch(button, series);
+    add(button, 'span', series.name);
   });
-  return 24 * rows;
 }
 
-// chart: {id, title, height, legend: names, option, numbers: () => table, renderer}
-function addChart(parent, chart) {
+// chart: {id, title, xName, height, legend: series, option: (width) => option, numbers: () => table}
+function addChart(parent, given) {
+  const chart = { legend: [], shown: Object.create(null), ...given };
   const box = add(parent, 'figure');
   if (chart.title) add(box, 'figcaption', chart.title);
+  chart.title ??= parent.closest('section').firstChild.textContent;
+  if (chart.legend.length) addLegend(box, chart);
   const element = add(box, 'div', null, 'chart');
   element.id = chart.id;
   element.setAttribute('role', 'img');
-  element.setAttribute('aria-label', chart.title || parent.closest('section').firstChild.textContent);
-  if (chart.numbers) {
-    const details = add(box, 'details');
-    add(details, 'summary', 'Show the numbers');
-    details.addEventListener('toggle', () => addTable(details, chart.numbers()), { once: true });
-  }
-  element.chart = chart;
+  element.setAttribute('aria-label', `${chart.title}. Its numbers follow.`);
+  element.draw = () => {
+    element.style.height = `${chart.height}px`;
+    const instance = echarts.getInstanceByDom(element) || echarts.init(element, null, { renderer: 'svg' });
+    instance.resize();
+    instance.setOption(optionOf(chart, element.clientWidth), true);
+    // Paper has another width than the screen, and a view box lets the drawing follow it.
+    element.querySelector('svg').setAttribute('viewBox', `0 0 ${instance.getWidth()} ${chart.height}`);
+  };
+  if (chart.xName) add(box, 'div', chart.xName, 'x-name');
+  addTools(box, chart.id, chart.title, () => savedChart(chart), chart.numbers);
+}
+
+function optionOf(chart, width) {
+  const option = chart.option(width);
+  return {
+    animation: false,
+    legend: { show: false, selected: { ...chart.shown } },
+    grid: { top: 18, left: 8, right: 28, bottom: 4, containLabel: true },
+    ...option,
+    tooltip: { confine: true, transitionDuration: 0, ...option.tooltip },
+  };
+}
+
+// The chart by itself, with all that the page puts around it.
+function savedChart(chart) {
+  const holder = document.createElement('div');
+  const instance = echarts.init(holder, null, { renderer: 'svg', width: SAVED_PX, height: chart.height });
+  instance.setOption(optionOf(chart, SAVED_PX));
+  const legend = chart.legend.filter((series) => chart.shown[series.name]);
+  const svg = framed(holder.querySelector('svg').cloneNode(true), chart.title, legend, chart.xName);
+  instance.dispose();
+  return svg;
 }
 
 // Separate from addChart, because a chart's width is known only when its neighbours are there.
 function drawCharts(root) {
-  root.querySelectorAll('.chart').forEach((element) => {
-    const { height, legend = [], option, renderer = 'svg' } = element.chart;
-    const top = legendHeight(legend, element.clientWidth);
-    element.style.height = `${height + top}px`;
-    const instance = echarts.getInstanceByDom(element) || echarts.init(element, null, { renderer });
-    instance.resize();
-    instance.setOption({
-      animation: false,
-      legend: { show: top > 0, data: legend, left: 0, itemWidth: 28, formatter: (name) => shorten(name, 60) },
-      grid: { top: top + 16, left: 8, right: 24, bottom: 26, containLabel: true },
-      ...option,
-      tooltip: { confine: true, transitionDuration: 0, ...option.tooltip },
-    });
-  });
+  root.querySelectorAll('.chart').forEach((element) => element.draw());
 }
 
 function clearCharts(root) {
@@ -126,25 +120,32 @@ function clearCharts(root) {
 // A chart of named series over named categories. series: [{name, data, ...look}]
 function addCategoryChart(parent, chart) {
   const { id, title, corner, categoryName, categories, series, unit, across = false, scale = false } = chart;
-  const names = nameAxis(categories, { inverse: across, name: categoryName, nameLocation: 'middle', nameGap: 28 });
-  if (!across && categories.length > 12) names.axisLabel.interval = 'auto';
-  const values = valueAxis(unit, { scale });
+  const barsInRow = series[0]?.type === 'bar' && !series[0].stack ? series.length : 1;
   addChart(parent, {
     id,
     title,
-    height: across ? 70 + (categories.length > 12 ? 26 : 34) * categories.length : 280,
-    legend: series.map((one) => one.name),
-    option: {
-      xAxis: across ? values : names,
-      yAxis: across ? { ...names, splitLine: { show: scale, lineStyle: { color: '#e8ecf1' } } } : values,
-      series,
-      tooltip: {
-        trigger: 'axis',
-        axisPointer: { type: 'shadow' },
-        formatter: (items) => tip(items[0].name, items.map((item) => [item.seriesName, figure(item.value)])),
-      },
+    xName: across ? unit : categoryName,
+    height: across ? 46 + Math.max(40, 12 * barsInRow + 12) * categories.length : 260,
+    legend: chart.legend === false ? [] : series,
+    option: (width) => {
+      const room = across ? 0.3 * width : (width - 80) / categories.length;
+      const names = nameAxis(categories, room, { inverse: across });
+      if (!across && room < 8 * CHARACTER_PX) {
+        names.axisLabel = { color: '#1c2430', rotate: 60, hideOverlap: true, formatter: (name) => shorten(name, 16) };
+      }
+      const values = valueAxis({ scale, splitNumber: across && width < NARROW_PX ? 3 : 5 });
+      return {
+        xAxis: across ? values : names,
+        yAxis: across ? { ...names, splitLine: { show: scale, lineStyle: { color: '#e8ecf1' } } } : values,
+        series: series.map((one) => (!across && room / series.length < 30 ? { ...one, label: { show: false } } : one)),
+        tooltip: {
+          trigger: 'axis',
+          axisPointer: { type: 'shadow' },
+          formatter: (items) => tip(items[0].name, items.map((item) => [item.seriesName, figure(item.value)])),
+        },
+      };
     },
-    numbers: () => ({
+    numbers: () => chart.table ?? ({
       header: [corner, ...series.map((one) => one.name)],
       rows: categories.map((name, i) => [name, ...series.map((one) => figure(one.data[i]))]),
     }),

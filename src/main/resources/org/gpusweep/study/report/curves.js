@@ -21,7 +21,7 @@ function addCurves(parent, view) {
     high: one.curves[column].max,
   }));
   const bands = series.some((one) => one.seeds > 1)
-    ? ' Lines are means over seeds, and bands run from the lowest seed to the highest.' : '';
+    ? ' Lines are means over seeds, as far as every seed gets, and bands run from the lowest seed to the highest.' : '';
   const section = addSection(parent, 'curves', 'As demand arrives',
     `Fragmented GPUs are idle ones that the workload's typical pods cannot use.${bands}`);
   const figures = add(section, 'div', null, 'figures');

@@ -51,11 +51,12 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
   addChart(parent, {
     id,
     title,
-    height: 300,
-    legend: shown.map((line) => line.name),
-    option: {
-      xAxis: valueAxis(xName, { min: from, max: 'dataMax', axisLabel: { hideOverlap: true, formatter: (x) => figure(x) } }),
-      yAxis: valueAxis('', { scale }),
+    xName,
+    height: 280,
+    legend: shown.map((line) => ({ ...lineLook(line.style), name: line.name })),
+    option: () => ({
+      xAxis: valueAxis({ min: from, max: 'dataMax', axisLabel: { hideOverlap: true, formatter: (x) => figure(x, 1) } }),
+      yAxis: valueAxis({ scale }),
       series: [
         ...shown.map((line, index) => lineSeries(line, index, shown.length)),
         ...shown.filter((line) => line.low).map(bandSeries),
@@ -65,7 +66,7 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
         formatter: ([{ value: [x] }]) =>
           tip(`${xName}: ${figure(x)}`, shown.map((line) => [line.name, lineValue(line, x)])),
       },
-    },
+    }),
     numbers: () => ({
       header: [xName, ...shown.map((line) => line.name)],
       rows: [...new Set(shown.flatMap((line) => line.x))]

@@ -16,18 +16,20 @@ function intervalSeries(series) {
   };
 }
 
-function addDifferences(section, view, baseline) {
+function addDifferences(section, view) {
   const series = view.series.filter((one) => one.difference);
   if (view.by === 'Setting' || series.length < 2) return;
-  const { differenceUnit, better } = view.metric;
-  const hasIntervals = series.some((one) => one.difference.low != null);
+  const { differenceUnit: unit, better } = view.metric;
+  const hasIntervals = series.some((one) => one.difference.low < one.difference.high);
+  const interval = ({ low, high }) => (low < high ? `${figure(low)} to ${figure(high)}` : '');
   addChart(section, {
     id: 'differences',
-    title: `Difference from ${baseline}, seed by seed${hasIntervals ? ', with 95% intervals' : ''}`,
-    height: 70 + 28 * series.length,
-    option: {
-      xAxis: valueAxis(`${view.metric.label}: difference in ${differenceUnit} (${better} is better)`),
-      yAxis: nameAxis(series.map((one) => one.name), { inverse: true, axisLine: { lineStyle: { color: MUTED } } }),
+    title: `Difference from ${data.baseline}, seed by seed${hasIntervals ? ', with 95% intervals' : ''}`,
+    xName: `${view.metric.label}: difference${unit ? ` in ${unit}` : ''} (${better} is better)`,
+    height: 46 + 34 * series.length,
+    option: (width) => ({
+      xAxis: valueAxis({ splitNumber: width < NARROW_PX ? 3 : 5 }),
+      yAxis: nameAxis(series.map((one) => one.name), 0.36 * width, { inverse: true, axisLine: { lineStyle: { color: MUTED } } }),
       series: [
         {
           type: 'scatter',
@@ -43,18 +45,29 @@ function addDifferences(section, view, baseline) {
       ],
       tooltip: {
         formatter: ({ dataIndex }) => {
-          const { name, difference: { mean, low, high }, verdict } = series[dataIndex];
-          const interval = low == null ? [] : [['95% interval', `${figure(low)} to ${figure(high)}`]];
-          return tip(`${name}: ${verdict}`, [[`Mean (${differenceUnit})`, figure(mean)], ...interval]);
+          const { name, difference, verdict } = series[dataIndex];
+          const rows = [['Mean', `${figure(difference.mean)} ${unit}`], ['95% interval', interval(difference)]];
+          return tip(`${name}: ${verdict}`, rows.filter(([, value]) => value));
         },
       },
-    },
+    }),
+    numbers: () => ({
+      header: [view.by, `Mean difference${unit ? `, ${unit}` : ''}`, '95% interval', 'Verdict'],
+      rows: series.map((one) => [one.name, figure(one.difference.mean), interval(one.difference), one.verdict]),
+    }),
   });
 }
 
-function addRanking(parent, view, baseline) {
-  const section = addSection(parent, 'ranking', 'Ranking');
+function addRanking(parent, view) {
+  const section = addSection(parent, 'ranking', 'Ranking', [
+    'Figures are means over seeds, the random draws that every row shares.',
+    view.table.header.some((heading) => heading.includes('points')) ? 'A point is 1% of the cluster’s GPUs.' : '',
+    view.table.header.some((heading) => heading.includes('p95')) ? 'p95 is the wait that 95% stay within.' : '',
+  ].join(' '));
   addTable(section, view.table);
-  view.table.notes.forEach((note) => add(section, 'p', note, 'note'));
-  addDifferences(section, view, baseline);
+  addDifferences(section, view);
+  const known = view.series.filter((one) => Object.hasOwn(data.policies, one.name));
+  if (!known.length) return;
+  const key = add(section, 'ul', null, 'note');
+  known.forEach((one) => add(key, 'li', `${one.name}: ${data.policies[one.name]}`));
 }

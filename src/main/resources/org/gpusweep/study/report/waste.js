@@ -95,12 +95,35 @@ function addUnplaced(parent, view, sizeNames) {
     }));
 }
 
+function addDescheduling(parent, view) {
+  const series = view.series.filter((one) => one.later);
+  if (!series.some((one) => one.later.pods_evicted > 0)) return;
+  const section = addSection(parent, 'descheduling', 'What descheduling buys',
+    'Fragmented GPUs before the evictions, less those once the pods are placed again, as means over seeds.');
+  const perPod = ({ later }) => (later.pods_evicted ? later.freed_gpus / later.pods_evicted : null);
+  const figures = add(section, 'div', null, 'figures');
+  [
+    ['freed', 'Fragmented GPUs freed', (one) => one.later.freed_gpus],
+    ['per-pod', 'GPUs freed for each evicted pod', perPod],
+    ['evicted', 'Pods evicted', (one) => one.later.pods_evicted],
+    ['lost', 'Evicted pods that find no place again', (one) => one.later.evicted_pods_lost],
+  ].filter(([, , of]) => series.some(of)).forEach(([id, title, of]) => addCategoryChart(figures, {
+    id: `descheduling-${id}`,
+    title,
+    corner: view.by,
+    across: true,
+    legend: false,
+    categories: series.map((one) => one.name),
+    series: [labelledBars({ name: title, style: 0 }, series.map(of), 'right')],
+  }));
+}
+
 function addPhases(parent, view) {
   const series = view.series.filter((one) => one.phases);
   const names = [...new Set(series.flatMap((one) => one.phases.map((phase) => phase.name)))];
   if (names.length < 2) return;
   const section = addSection(parent, 'phases', 'Later phases',
-    'The cluster at the end of each phase, as means over seeds. The ranking uses the first.');
+    `The cluster at the end of each phase, as means over seeds.${view.metric.afterFirstPass ? '' : ' The ranking uses the first.'}`);
   const figures = add(section, 'div', null, 'figures');
   [
     ['allocated_pct', 'Allocated (% of GPU capacity)'],

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.placements.Event;
 import org.gpusweep.engine.features.placements.Placements;
@@ -59,7 +60,7 @@ class WhatIfTest {
   }
 
   private static List<String> nodeNames(Result result) {
-    return result.rows(Totals.NODES).stream().map(each -> each.node().name()).toList();
+    return result.rows(NodeMap.TABLE).stream().map(each -> each.node().name()).toList();
   }
 
   private static List<String> ordinaryPods(Result result) {
@@ -128,7 +129,7 @@ class WhatIfTest {
   void anAddedNodeHasAFreeNameAndItsOwnHostname() {
     Cluster cluster = Cluster.of(List.of(node("new-added-1", "T4")));
     Result result = run(Setup.of(cluster, Workload.of(List.of())).whatIf(whatIf(1)));
-    assertThat(result.rows(Totals.NODES).get(1).node()).isEqualTo(node("new-added-2", "A100"));
+    assertThat(result.rows(NodeMap.TABLE).get(1).node()).isEqualTo(node("new-added-2", "A100"));
   }
 
   @ParameterizedTest

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.placements.Event;
@@ -102,8 +103,8 @@ class SimulatorPropertiesTest {
       Result other = new Simulator(REGISTRY).run(settings(REGISTRY.policy(name), 2), ALL);
       assertThat(other.rows(Placements.TABLE).stream().map(Event::pod).toList())
           .isEqualTo(first.rows(Placements.TABLE).stream().map(Event::pod).toList());
-      assertThat(other.rows(Totals.NODES).stream().map(Totals.FinalNode::node).toList())
-          .isEqualTo(first.rows(Totals.NODES).stream().map(Totals.FinalNode::node).toList());
+      assertThat(other.rows(NodeMap.TABLE).stream().map(NodeMap.FinalNode::node).toList())
+          .isEqualTo(first.rows(NodeMap.TABLE).stream().map(NodeMap.FinalNode::node).toList());
     }
   }
 

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.engine.core.Result;
-import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.input.text.Documents;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.text.Text;
@@ -119,7 +119,7 @@ class ImportIT {
     assertThat(snapshot.cluster().residents().size() + snapshot.unbound().pods().size())
         .isEqualTo(plane.client().pods().inAnyNamespace().list().getItems().size());
     Map<String, String> simulated = new TreeMap<>();
-    for (Totals.FinalNode node : result.rows(Totals.NODES)) {
+    for (NodeMap.FinalNode node : result.rows(NodeMap.TABLE)) {
       NodeState state = node.state();
       simulated.put(
           node.node().name(),

@@ -7,6 +7,7 @@ import static org.gpusweep.study.comparison.StandingsTest.BASE;
 import static org.gpusweep.study.comparison.StandingsTest.CLOSE;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,29 +16,30 @@ class FindingTest {
   private final MadeUpFolder runs = new MadeUpFolder();
 
   private Finding finding() {
-    return Finding.of(Standings.read(runs.write(dir), null));
+    return Finding.of(Standings.read(runs.write(dir), Choice.USUAL));
   }
 
   @Test
   void aClearWinnerIsSetAgainstTheRunnerUpAndTheBaseline() {
     runs.allocated("fgd", AHEAD).allocated("b", CLOSE).allocated("best-fit", BASE);
 
-    assertThat(finding().headline())
-        .startsWith("fgd does best: 95.35% of GPU capacity is allocated, which is")
-        .contains("2.20 points (4.4 GPUs) more than with the runner-up, b (95% interval");
-    assertThat(finding().detail())
+    assertThat(finding())
         .isEqualTo(
-            "That is 2.23 points (4.5 GPUs) more than with the baseline, best-fit"
-                + " (95% interval: 2.01 to 2.45 points).");
+            new Finding(
+                "fgd does best: 95.35% of GPU capacity is allocated, 4.5 GPUs (2.23 points) more than with the baseline, best-fit.",
+                "Against the runner-up, b, the result is 4.4 GPUs (2.20 points) more.",
+                "It is ahead on 10 of 10 seeds, and the difference is 4 to 4.9 GPUs more (95% interval).",
+                "It is not clearly worse than the baseline in unplaced pods, allocation or fragmentation.",
+                "fgd"));
   }
 
   @Test
   void aLeadWithinTheNoiseNamesNoWinner() {
     runs.allocated("a", CLOSE).allocated("best-fit", BASE);
 
-    assertThat(finding().headline())
-        .startsWith("No policy is a clear winner")
-        .contains("no clear difference from the runner-up, best-fit", "-0.14 to +0.20 points");
+    assertThat(finding().headline()).startsWith("No policy clearly beats the baseline");
+    assertThat(finding().certainty()).contains("between 0.3 GPUs less and 0.4 GPUs more");
+    assertThat(finding().winner()).isNull();
   }
 
   @Test
@@ -60,7 +62,66 @@ class FindingTest {
   void aTinyDifferenceIsNotRoundedToNothing() {
     runs.allocated("a", 90.001, 91.001).allocated("b", 90, 91);
 
-    assertThat(finding().headline()).contains("0.001 points (0.002 GPUs) more");
+    assertThat(finding().headline())
+        .startsWith("The difference is too small to matter")
+        .contains("0.002 GPUs (0.001 points) more");
+  }
+
+  @Test
+  void aSureLeadOfAFifthOfASecondIsNoWin() {
+    for (String workload : List.of("x", "y")) {
+      for (long seed = 1; seed <= 5; seed++) {
+        runs.workload(workload)
+            .run("best-fit", seed, "replay", "queued", "wait_mean_s", 300.0 + seed)
+            .run("a", seed, "replay", "queued", "wait_mean_s", 299.8 + seed * 1.001);
+      }
+      assertThat(finding().headline())
+          .containsPattern("too small to matter|never by enough to matter");
+      assertThat(finding().winner()).isNull();
+    }
+  }
+
+  @Test
+  void aDifferenceThatNeverVariesGetsNoIntervalOfNoWidth() {
+    runs.allocated("a", 92, 94, 96).allocated("best-fit", 90, 92, 94);
+
+    assertThat(finding().certainty()).isEqualTo("The difference is the same on all 3 seeds.");
+  }
+
+  @Test
+  void theBestOfManyMustBeClearerThanTheBetterOfTwo() {
+    runs.allocated("a", 92, 93, 94).allocated("best-fit", 90, 91.5, 91.5);
+    assertThat(finding().winner()).isEqualTo("a");
+
+    runs.allocated("c", 90, 91, 92).allocated("d", 90, 91, 92).allocated("e", 90, 91, 92);
+    assertThat(finding().winner()).isNull();
+    assertThat(finding().certainty())
+        .contains("the best of 4 comparisons often looks as good by chance");
+  }
+
+  @Test
+  void whatTheWinnerMakesWorseIsToldBySizeAndTenant() {
+    for (long seed = 1; seed <= 3; seed++) {
+      queued("best-fit", seed, 900.0 + seed, 0L, 800.0, 1000.0);
+      queued("a", seed, 500.0 - seed, 4L, 92.0, 19_424.0);
+    }
+
+    assertThat(finding().winner()).isEqualTo("a");
+    assertThat(finding().cost())
+        .isEqualTo(
+            "Jobs are preempted 4 times, against 0 with the baseline."
+                + " 8-GPU pods wait 5.4 hours on average, against 16.7 minutes with the baseline."
+                + " The jobs of tenant big wait 5.4 hours on average, against 16.7 minutes with the baseline."
+                + " Waits are uneven with a: 8-GPU pods wait 5.4 hours on average, and 1-GPU pods 92 s.");
+  }
+
+  private void queued(
+      String policy, long seed, double wait, long preemptions, double small, double large) {
+    runs.run(policy, seed, "replay", "queued", "wait_mean_s", wait, "preemptions", preemptions)
+        .row("waits", "size", "1-gpu", "wait_mean_s", small)
+        .row("waits", "size", "8-gpu", "wait_mean_s", large)
+        .row("tenants", "tenant", "little", "job_wait_mean_s", small)
+        .row("tenants", "tenant", "big", "job_wait_mean_s", large);
   }
 
   @Test
@@ -71,30 +132,55 @@ class FindingTest {
 
     assertThat(finding().headline())
         .isEqualTo(
-            "By GPUs allocated, a ranks first in 2 of 3 settings, clearly ahead of every other"
-                + " policy in 1 setting and with no clear lead in 1 setting.");
-    assertThat(finding().detail())
-        .contains("-2.23 to +2.23 points", "clearly worse in 1", "best-fit ranks first in 1");
+            "By GPUs allocated, a ranks first in 2 of 3 settings, with between 4.5 GPUs less and 4.5 GPUs more than the baseline, best-fit.");
+    assertThat(finding().certainty())
+        .contains("ahead of every other policy in 1 of 3 settings", "clearly worse in 1");
+    assertThat(finding().detail()).contains("best-fit ranks first in 1 setting");
   }
 
   @Test
-  void withOnePolicyTheBestAndWorstSettingsAreNamed() {
-    runs.workload("slow").run("fgd", 1, "replay", "queued", "wait_mean_s", 357.5);
+  void withOnePolicyTheOnlyOtherAxisIsCompared() {
+    runs.workload("a-slow").run("fgd", 1, "replay", "queued", "wait_mean_s", 357.5);
     runs.workload("fast").run("fgd", 1, "replay", "queued", "wait_mean_s", 65.0);
-
     runs.workload("stalled")
         .run("fgd", 1, "replay", "queued", "wait_mean_s", 0.0, "agent_saturated_s", 9.0);
 
     assertThat(finding().headline())
-        .isEqualTo("Of 3 settings, workload=fast does best: the mean wait is 65.0 s.");
+        .isEqualTo(
+            "Workload fast ranks first: the mean wait is 65 s, 4.9 minutes less than with the baseline, workload a-slow.");
+    assertThat(finding().text()).doesNotContain("stalled");
+  }
+
+  @Test
+  void withSeveralAxesOnlyThoseThatMatterGetTheCredit() {
+    for (String queue : List.of("fifo", "sjf")) {
+      runs.workload("slow").run("fgd", 1, "queue", queue, "replay", "queued", "wait_mean_s", 357.5);
+      runs.workload("fast").run("fgd", 1, "queue", queue, "replay", "queued", "wait_mean_s", 65.0);
+      runs.workload("stalled")
+          .run(
+              "fgd",
+              1,
+              "queue",
+              queue,
+              "replay",
+              "queued",
+              "wait_mean_s",
+              0.0,
+              "agent_saturated_s",
+              9.0);
+    }
+
+    assertThat(finding().headline())
+        .isEqualTo("The mean wait is 65 s with workload fast, against 6 minutes at worst.");
     assertThat(finding().detail())
-        .containsSubsequence("workload=slow", "357.5 s", "1 setting with more saturation");
+        .containsSubsequence(
+            "Changing the queue changes nothing", "2 settings with more saturation");
   }
 
   @Test
   void nothingIsClaimedWithoutAResult() {
     assertThat(finding().text()).isEqualTo("There are no runs yet.");
     runs.allocated("a", NaN).allocated("b", NaN);
-    assertThat(finding().text()).isEqualTo("No run succeeded.");
+    assertThat(finding().text()).isEqualTo("No run succeeded. 2 runs failed, and are left out.");
   }
 }

@@ -20,6 +20,7 @@ public final class MadeUpFolder {
       {"format_version": 1, "product_version": "1.2.3", "fixed_settings": {}, "digests": [],
        "policies": [], "tables": {},
        "keys": [{"name": "workload", "type": "TEXT", "of_policy": false},
+                {"name": "queue", "type": "TEXT", "of_policy": false},
                 {"name": "policy", "type": "TEXT", "of_policy": false},
                 {"name": "seed", "type": "WHOLE", "of_policy": false},
                 {"name": "weight", "type": "WHOLE", "of_policy": true}]}

@@ -35,7 +35,7 @@ class StandingsTest {
   private final MadeUpFolder runs = new MadeUpFolder();
 
   private Standings standings() {
-    return Standings.read(runs.write(dir), null);
+    return Standings.read(runs.write(dir), Choice.USUAL);
   }
 
   private List<Standing> ranked() {
@@ -118,7 +118,7 @@ class StandingsTest {
         .containsExactly(tuple("best-fit", 1, 3), tuple("flaky", 2, 2), tuple("dead", 0, 0));
     assertThat(of("flaky").amount().mean()).isEqualTo(-1);
     assertThat(of("dead").verdict()).isEqualTo(Verdict.NO_SHARED_SEED);
-    TextRows table = new RankedTables(standings(), "+/-").of(standings().settings(), 10);
+    TextRows table = RankedTables.forTerminal(standings()).of(standings().settings(), 10);
     assertThat(table.header()).contains("failed");
     assertThat(table.notes()).anyMatch(note -> note.contains("Not every policy has every seed"));
   }
@@ -139,7 +139,8 @@ class StandingsTest {
     }
 
     assertThat(ranked().get(0).policy()).isEqualTo("b");
-    assertThat(of("b")).isEqualTo(new Difference(2, new Estimate(3, 0), null, Verdict.BETTER));
+    assertThat(of("b"))
+        .isEqualTo(new Difference(2, 2, new Estimate(3, 0), null, Verdict.BETTER, false));
   }
 
   @Test
@@ -171,7 +172,7 @@ class StandingsTest {
 
     assertThat(standings.settings())
         .extracting(standings::label)
-        .startsWith("workload=w0", "workload=w1", "workload=w2")
+        .startsWith("workload w0", "workload w1", "workload w2")
         .hasSize(50);
     for (Setting setting : standings.settings()) {
       assertThat(standings.ranking(setting).standings()).extracting(one -> -one.mean()).isSorted();
@@ -180,13 +181,15 @@ class StandingsTest {
 
   @Test
   void theBaselineIsWhatUsersRunTodayUnlessTheyNameAnother() {
-    assertThat(Standings.read(runs.allocated("a", 1).write(dir), null).baseline()).isEqualTo("a");
+    assertThat(Standings.read(runs.allocated("a", 1).write(dir), Choice.USUAL).baseline())
+        .isEqualTo("a");
     runs.allocated("best-fit", 1).allocated("kube-default", NaN);
     assertThat(standings().baseline()).isEqualTo("best-fit");
     runs.workload("other").allocated("kube-default", 1);
     assertThat(standings().baseline()).isEqualTo("kube-default");
-    assertThat(Standings.read(runs.write(dir), "a").baseline()).isEqualTo("a");
-    assertThatThrownBy(() -> Standings.read(runs.write(dir), "bestfit"))
+    assertThat(Standings.read(runs.write(dir), new Choice(null, "a", null)).baseline())
+        .isEqualTo("a");
+    assertThatThrownBy(() -> Standings.read(runs.write(dir), new Choice(null, "bestfit", null)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("did you mean 'best-fit'?");
   }
@@ -197,7 +200,7 @@ class StandingsTest {
     runs.workload("y").allocated("a", 80, NaN).allocated("best-fit", 90, 92);
     ResultFolder folder = runs.write(dir);
 
-    ComparisonsTable.write(folder, Standings.read(folder, null));
+    ComparisonsTable.write(folder, Standings.read(folder, Choice.USUAL));
 
     List<String> columns =
         List.of(

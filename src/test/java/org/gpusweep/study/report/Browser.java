@@ -88,6 +88,36 @@ final class Browser {
     post("/url", Map.of("url", page.toUri().toString()));
   }
 
+  /** A WebDriver command without arguments, such as {@code back} or {@code refresh}. */
+  void command(String name) throws IOException, InterruptedException {
+    post("/" + name, Map.of());
+  }
+
+  void visit(String url) throws IOException, InterruptedException {
+    post("/url", Map.of("url", url));
+  }
+
+  /** A command of the DevTools protocol. */
+  void devTools(String name, Map<String, Object> parameters)
+      throws IOException, InterruptedException {
+    post("/goog/cdp/execute", Map.of("cmd", name, "params", parameters));
+  }
+
+  /** Presses and releases a key, as WebDriver codes it. */
+  void press(String key) throws IOException, InterruptedException {
+    List<Map<String, String>> strokes =
+        List.of(Map.of("type", "keyDown", "value", key), Map.of("type", "keyUp", "value", key));
+    post(
+        "/actions",
+        Map.of("actions", List.of(Map.of("type", "key", "id", "keys", "actions", strokes))));
+    settle();
+  }
+
+  /** Waits for the events that the last action has queued. */
+  void settle() throws IOException, InterruptedException {
+    run("return new Promise(done => requestAnimationFrame(() => setTimeout(done)))");
+  }
+
   /** Runs a function's body in the page, and gives what it returns. */
   JsonNode run(String script, Object... arguments) throws IOException, InterruptedException {
     return post("/execute/sync", Map.of("script", script, "args", List.of(arguments)));

@@ -43,6 +43,9 @@ class ReportIT {
   private static Path fill;
   private Path folder;
 
+  /** Whether a query gives all that is drawn, or only most of it. */
+  private boolean whole = true;
+
   @BeforeAll
   static void start() throws Exception {
     browser = new Browser(dir);
@@ -100,11 +103,9 @@ class ReportIT {
         browser.run(
             """
             return [...document.querySelectorAll('.chart')].map(chart => {
-              const canvas = chart.querySelector('canvas');
-              const marks = canvas
-                ? canvas.getContext('2d').getImageData(0, 40, canvas.width, 20).data.filter(v => v).length
-                : [...chart.querySelectorAll('svg path')].filter(path => path.getBBox().width > 0
-                    && COLOURS.includes(path.getAttribute('fill'))).length;
+              const colours = chart.id === 'gpus' ? ['#dbe7f1', '#56b4e9', '#c4500a'] : COLOURS;
+              const marks = [...chart.querySelectorAll('svg path')]
+                .filter(path => path.getBBox().width > 0 && colours.includes(path.getAttribute('fill'))).length;
               return [chart.id, marks];
             });
             """
@@ -130,6 +131,7 @@ class ReportIT {
         """,
         select,
         index);
+    browser.settle();
   }
 
   private void assertChart(String id, String query) throws Exception {
@@ -157,7 +159,8 @@ class ReportIT {
         }
       }
     }
-    assertThat(actual.keySet()).isNotEmpty().isEqualTo(expected.keySet());
+    assertThat(actual.keySet()).isNotEmpty().containsAll(expected.keySet());
+    assertThat(expected).hasSizeGreaterThanOrEqualTo(whole ? actual.size() : actual.size() / 2);
     expected.forEach(
         (key, value) -> assertThat(actual.get(key)).as(key).isCloseTo(value, within(2e-4)));
   }
@@ -165,10 +168,15 @@ class ReportIT {
   @Test
   void theCurvesAndTheirBandsEqualTheTable() throws Exception {
     open(fill);
-    choose("view", 1);
+    choose("setting-list", 1);
 
     int from = browser.run(PLOTTED, "allocated").at("/0/1").asInt();
-    String curves = " FROM curves WHERE workload = 'plain' AND arrived_pct >= %d GROUP BY ALL";
+    // Where a seed skips a percent the page bridges the gap, so only the other percents are the
+    // table's.
+    String curves =
+        " FROM curves WHERE workload = 'plain' AND arrived_pct >= %d GROUP BY ALL HAVING count(*) = 3";
+    whole = false;
+
     assertThat(from).isLessThan(100);
     assertChart(
         "allocated", "SELECT policy, arrived_pct, avg(allocated_pct)" + curves.formatted(from));
@@ -213,7 +221,13 @@ class ReportIT {
 
   @Test
   void theOtherChartsEqualTheirTables() throws Exception {
-    assertThat(open(fill)).hasSize(12);
+    assertThat(open(fill)).hasSize(15);
+    assertChart(
+        "descheduling-freed",
+"""
+SELECT 'Fragmented GPUs freed', policy, sum(CASE phase WHEN 'schedule' THEN 1 WHEN 'reschedule' THEN -1 END * fragmented_milli) / 3000
+FROM phases WHERE workload <> 'plain' GROUP BY ALL
+""");
 
     assertChart("axis-0", "SELECT policy, workload, avg(allocated_pct) FROM runs GROUP BY ALL");
     assertChart(
@@ -243,19 +257,20 @@ class ReportIT {
   @Test
   void theMapShowsEveryGpuOfTheChosenPolicy() throws Exception {
     open(fill);
-    choose("map-series", 2);
+    choose("map-list", 2);
+    String policy = browser.run("return document.getElementById('map-list').value").asText();
 
-    String policy = browser.run("return document.getElementById('map-series').value").asText();
+    // A cell is 12 pixels high, and a part of one is drawn as "h12 vHEIGHT".
     assertNumbers(
         browser.run(
             """
-            const cells = echarts.getInstanceByDom(document.getElementById('gpus')).getOption().series[0].data;
-            return Object.entries(Object.groupBy(cells, cell => cell[2])).map(([free, all]) => ['', free, all.length]);
-            """),
-        """
-        SELECT '', free, count(*) FROM (SELECT unnest(gpu_free_milli) AS free FROM nodes
-          WHERE policy = '%s' AND seed = 1 AND workload <> 'plain') GROUP BY free
-        """
+  return ['usable', 'stranded'].map(state => ['', state, [...document.querySelector('#gpus .' + state)
+    .getAttribute('d').matchAll(/v([0-9.]+)/g)].reduce((sum, part) => sum + part[1] / 12, 0)]);
+  """),
+"""
+SELECT '', name, value / 1000 FROM (UNPIVOT (SELECT sum(idle_milli - unusable_milli) AS usable, sum(unusable_milli) AS stranded
+  FROM nodes WHERE policy = '%s' AND seed = 1 AND workload <> 'plain') ON usable, stranded)
+"""
             .formatted(policy));
   }
 
@@ -264,6 +279,7 @@ class ReportIT {
     List<String> charts = open(fill);
     browser.run("document.querySelectorAll('details').forEach(details => details.open = true)");
     Map<String, String> tips = new TreeMap<>();
+    charts.remove("gpus");
     for (String chart : charts) {
       browser.run(
           """
@@ -279,8 +295,9 @@ class ReportIT {
     }
 
     assertThat(tips.get("axis-0")).contains(TAG);
-    assertThat(tips.get("gpus")).contains(TAG);
-    assertThat(text("#view")).contains("workload=" + TAG);
+    browser.run("document.getElementById('gpus').focus()");
+    assertThat(text("#map .readout")).contains(TAG);
+    assertThat(text("#setting-list")).contains("workload " + TAG);
     assertThat(text("#axes table")).contains(TAG);
     assertThat(browser.run("return document.querySelectorAll('img').length").asInt()).isZero();
   }

@@ -9,8 +9,11 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.gpusweep.cli.Main;
+import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.ComparisonsTable;
+import org.gpusweep.study.comparison.Finding;
 import org.gpusweep.study.comparison.MadeUpFolder;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.results.ResultFolder;
@@ -26,7 +29,8 @@ class ReportTest {
 
   private String html() {
     ResultFolder folder = runs.write(dir);
-    return Report.html(folder, Standings.read(folder, null));
+    Standings standings = Standings.read(folder, Choice.USUAL);
+    return Report.html(standings, Finding.of(standings));
   }
 
   private static JsonNode data(String html) throws IOException {
@@ -51,7 +55,7 @@ class ReportTest {
 
     assertThat(html)
         .doesNotContain("<!--<b>")
-        .contains("<h1>&lt;/script&gt;&lt;!--&lt;b&gt;{{echarts}}$1\\ does best");
+        .contains("<h1>The baseline, &lt;/script&gt;&lt;!--&lt;b&gt;{{echarts}}$1\\, does best");
     assertThat(data(html).at("/views/0/series/0/name").asText()).isEqualTo(name);
   }
 
@@ -96,7 +100,122 @@ class ReportTest {
     runs.row("nodes", "node", "cpu-only", "gpu_free_milli", List.of());
 
     assertThat(firstSeries().get("map"))
-        .hasToString("{\"seed\":\"2\",\"gpuNodes\":1,\"nodes\":[[\"n\",\"\",0,2,1000]]}");
+        .hasToString(
+            "{\"seed\":\"2\",\"peak_s\":null,\"gpuNodes\":1,\"nodes\":[[\"n\",\"\",0,null,\"\",2,1000]]}");
+  }
+
+  @Test
+  void aCurveEndsWithItsShortestSeedAndBridgesThePercentsThatASeedSkips() throws IOException {
+    okRun(1);
+    LongStream.of(1, 2, 3, 4)
+        .forEach(
+            percent ->
+                runs.row(
+                    "curves",
+                    "arrived_pct",
+                    percent,
+                    "allocated_pct",
+                    10.0,
+                    "fragmented_pct",
+                    1.0));
+    okRun(2);
+    LongStream.of(1, 3)
+        .forEach(
+            percent ->
+                runs.row(
+                    "curves",
+                    "arrived_pct",
+                    percent,
+                    "allocated_pct",
+                    20.0 * percent,
+                    "fragmented_pct",
+                    1.0));
+
+    assertThat(firstSeries().at("/curves/arrived_pct")).hasToString("[1,2,3]");
+    assertThat(firstSeries().at("/curves/allocated_pct/mean")).hasToString("[15,25,35]");
+  }
+
+  @Test
+  void aWindowThatTwoSeedsReplayCountsOnceInEveryMean() throws IOException {
+    double[] waits = {10, 40, 10};
+    for (int i = 0; i < waits.length; i++) {
+      runs.run(
+              "a",
+              i + 1,
+              "replay",
+              "queued",
+              "wait_mean_s",
+              waits[i],
+              "window_start_s",
+              100.0 * (i % 2))
+          .row("unplaced", "num_gpu", 0L, "gpu_milli", 0L, "count", (long) waits[i]);
+    }
+
+    assertThat(firstSeries().at("/waits/wait_mean_s").asDouble()).isEqualTo(25);
+    assertThat(firstSeries().at("/unplaced/pods/0").asDouble()).isEqualTo(25);
+    assertThat(data(html()).at("/views/0/table/rows/0").toString()).contains("25.0");
+  }
+
+  @Test
+  void warningsThatDifferOnlyInNamesAndFiguresAreToldOnce() throws IOException {
+    runs.run(
+        "a",
+        1,
+        "allocated_pct",
+        1.0,
+        "warnings",
+        "3 pod(s) never ran; the first is x\npod ml/a stays unplaced\nspec.foo: not modelled");
+    runs.run(
+        "a",
+        2,
+        "allocated_pct",
+        1.0,
+        "warnings",
+        "12 pod(s) never ran; the first is y\npod web/b stays unplaced\nspec.bar: not modelled");
+
+    assertThat(data(html()).at("/warnings/rows"))
+        .extracting(row -> row.get(0).asText() + " " + row.get(1).asText())
+        .containsExactly(
+            "2 12 pod(s) never ran; the first is y (and the like, with other names or figures)",
+            "2 pod ml/a stays unplaced (and the like, with other names or figures)",
+            "1 spec.bar: not modelled",
+            "1 spec.foo: not modelled");
+  }
+
+  @Test
+  void eachTenantHasItsFiguresAndItsChangeFromTheBaseline() throws IOException {
+    for (long seed = 1; seed <= 2; seed++) {
+      for (String queue : List.of("fifo", "sjf")) {
+        double shift = queue.equals("sjf") ? 30 : 0;
+        runs.run("a", seed, "queue", queue, "replay", "queued", "wait_mean_s", 1.0)
+            .row(
+                "tenants",
+                "tenant",
+                "x",
+                "job_wait_mean_s",
+                100 + seed - shift,
+                "borrowed_gpu_hours",
+                shift)
+            .row(
+                "tenants",
+                "tenant",
+                "y",
+                "job_wait_mean_s",
+                100 + seed + shift,
+                "borrowed_gpu_hours",
+                0.0);
+      }
+    }
+    JsonNode table = data(html()).at("/views/0/tenants/table");
+
+    assertThat(table.get("header").toString())
+        .contains("borrowed GPU-hours")
+        .doesNotContain("lost");
+    assertThat(table.get("rows"))
+        .extracting(row -> row.toString().replace("\"", ""))
+        .containsExactly(
+            "[x,queue fifo,101.5,0.0,baseline]", "[x,queue sjf,71.5 (-30.0),30.0 (+30.0),better]",
+            "[y,queue fifo,101.5,0.0,baseline]", "[y,queue sjf,131.5 (+30.0),0.0,worse]");
   }
 
   @Test
@@ -132,7 +251,13 @@ class ReportTest {
     for (int setting = 0; setting < 500; setting++) {
       runs.workload("w" + setting);
       for (int policy = 0; policy < 20; policy++) {
-        runs.run("p" + policy, 1, "allocated_pct", 1.0 * policy, "warnings", "odd " + setting);
+        runs.run(
+            "p" + policy,
+            1,
+            "allocated_pct",
+            1.0 * policy,
+            "warnings",
+            "odd " + (char) ('a' + setting % 26) + (char) ('a' + setting / 26));
       }
     }
 
@@ -155,7 +280,7 @@ class ReportTest {
   void theCommandKeepsTheStoredBaselineUnlessGivenAnother() throws IOException {
     ResultFolder folder =
         runs.allocated("a", 1).allocated("b", 2).allocated("best-fit", 3).write(dir);
-    ComparisonsTable.write(folder, Standings.read(folder, "b"));
+    ComparisonsTable.write(folder, Standings.read(folder, new Choice(null, "b", null)));
     Path page = dir.resolve("report.html");
 
     assertThat(Main.run(new String[] {"report", dir.toString()}, out, err)).isZero();

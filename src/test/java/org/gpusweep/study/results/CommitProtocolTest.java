@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.gpusweep.study.job.Grid;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,6 +59,41 @@ class CommitProtocolTest {
     Driver.run(start, Driver.grid(inputs, "seed: 7\nkeep: [nodes]\n"));
 
     assertThat(killAtEachStep(start, true)).isGreaterThan(35);
+  }
+
+  @Test
+  void killedAtAnyStepOfOverwritingItNeverPassesForWholeWithAPartOfItsRows() throws IOException {
+    MemoryStore start = new MemoryStore();
+    Driver.run(start, Driver.grid(inputs, "seed: 7..9\n"));
+    Set<String> seen = new HashSet<>();
+    for (int step = 0; !seen.contains("new"); step++) {
+      int fatal = step;
+      MemoryStore store = start.copy();
+      try {
+        new Driver(
+                store.through(
+                    change -> {
+                      if (change >= fatal) {
+                        throw new Killed();
+                      }
+                    }),
+                job,
+                true)
+            .runAll();
+      } catch (Killed expected) {
+        seen.add("killed");
+      }
+      Manifest manifest = StoredJson.read(store.read(FolderLayout.MANIFEST), Manifest.class, "");
+      boolean complete = manifest.outcome().status().equals("complete");
+      if (complete) {
+        assertThat(Driver.rows(store)).as("step %d", step).isIn(Driver.rows(start), unbroken);
+        seen.add(Driver.rows(store).equals(unbroken) ? "new" : "old");
+      } else {
+        assertThat(Completeness.of(store, Location.of("out"), manifest))
+            .contains("has not finished");
+      }
+    }
+    assertThat(seen).containsExactlyInAnyOrder("old", "killed", "new");
   }
 
   /** Gives the number of steps. */

@@ -35,7 +35,7 @@ final class Driver {
   Driver(Store store, Grid grid, boolean overwrite) throws IOException {
     this.store = store;
     this.grid = grid;
-    var request = new FolderWriter.Request(grid, overwrite, "test", warnings::add);
+    var request = new FolderWriter.Request(grid, overwrite, "test", warnings::add, Sources.NONE);
     folder = new FolderWriter(store, Location.of("out"), () -> {}, request);
   }
 

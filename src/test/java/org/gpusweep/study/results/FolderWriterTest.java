@@ -211,7 +211,7 @@ class FolderWriterTest {
   @Test
   void othersParquetFilesAreRefusedInANewFolderAndNamedInOneOfOurs() throws IOException {
     store.put("runs/mine.parquet", new byte[1]);
-    var request = new FolderWriter.Request(grid(""), false, "test", warning -> {});
+    var request = new FolderWriter.Request(grid(""), false, "test", warning -> {}, Sources.NONE);
 
     assertThatThrownBy(() -> FolderWriter.open(Location.of(out.toString()), request))
         .isInstanceOf(InputException.class)

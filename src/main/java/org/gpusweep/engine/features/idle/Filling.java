@@ -79,12 +79,17 @@ public final class Filling {
   }
 
   public GpuAccount of(int rank) {
+    return of(rank, cluster.state(rank), false);
+  }
+
+  /** For the node as it once was. Ports and anti-affinity go by the pods that it has now. */
+  GpuAccount of(int rank, NodeState state, boolean failed) {
     Node node = cluster.nodes().get(rank);
-    NodeState state = cluster.state(rank);
     boolean down =
-        node.traits().taints().stream()
-            .map(Taint::key)
-            .anyMatch(key -> key.equals(Taint.NOT_READY) || key.equals(Taint.UNREACHABLE));
+        failed
+            || node.traits().taints().stream()
+                .map(Taint::key)
+                .anyMatch(key -> key.equals(Taint.NOT_READY) || key.equals(Taint.UNREACHABLE));
     if (down || state.idleMilli() == 0) {
       return account(state, state, IdleCause.DOWN);
     }

@@ -1,7 +1,9 @@
 package org.gpusweep.engine.features.idle;
 
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Where the GPUs of some nodes go, in milli. The parts add up to the capacity. */
 public record GpuAccount(long allocatedMilli, long usableMilli, Map<IdleCause, Long> byCause) {
@@ -13,6 +15,11 @@ public record GpuAccount(long allocatedMilli, long usableMilli, Map<IdleCause, L
 
   public long unusableMilli() {
     return byCause.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Of one node. It has one cause beside the GPUs that are down, and that one stands. */
+  public Optional<IdleCause> cause() {
+    return byCause.keySet().stream().max(Comparator.naturalOrder());
   }
 
   public long capacityMilli() {

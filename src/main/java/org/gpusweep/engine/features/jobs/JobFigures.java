@@ -63,7 +63,7 @@ public final class JobFigures implements Feature {
           Objective.Unit.SECONDS,
           "Mean wait of a job",
           "mean wait of a job",
-          "a job waits %s s on average",
+          "a job waits %s on average",
           List.of(
               new Figure("job_wait_p95_s", "p95 job wait s", 1),
               Figure.JOB_COMPLETION,

@@ -3,14 +3,11 @@ package org.gpusweep.engine.features.outcome;
 import static org.gpusweep.engine.spec.Column.number;
 import static org.gpusweep.engine.spec.Column.text;
 import static org.gpusweep.engine.spec.Column.whole;
-import static org.gpusweep.engine.spec.Column.wholes;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Outcome;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Run;
@@ -23,8 +20,6 @@ import org.gpusweep.engine.spec.Need;
 import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Table;
-import org.gpusweep.model.Node;
-import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
 
 /** What every run reports. */
@@ -56,22 +51,6 @@ public final class Totals implements Feature {
               whole("count", ShapeCount::count),
               whole("demand_milli", row -> row.count() * row.shape().demandMilli())));
 
-  /** By rank, after the last phase. */
-  public static final Table<FinalNode> NODES =
-      Table.<FinalNode>of(
-              "nodes",
-              List.of(
-                  text("node", row -> row.node().name()),
-                  text("model", row -> row.node().type().gpuModel()),
-                  whole("num_gpu", row -> row.node().type().gpuCount()),
-                  whole("pods", row -> row.state().pods()),
-                  whole("cpu_free_milli", row -> row.state().freeCpuMilli()),
-                  whole("memory_free_bytes", row -> row.state().freeMemoryBytes()),
-                  whole("gpus_free", row -> row.state().freeGpus()),
-                  whole("idle_milli", row -> row.state().idleMilli()),
-                  wholes("gpu_free_milli", row -> freeByDevice(row.state()))))
-          .onlyIfKept();
-
   public static final Objective ALLOCATED =
       new Objective(
           Figure.ALLOCATED,
@@ -93,9 +72,6 @@ public final class Totals implements Feature {
 
   private record ShapeCount(PodShape shape, long count) {}
 
-  /** A node and what is free on it. */
-  public record FinalNode(Node node, NodeState state) {}
-
   /** How the run's first pass ended. */
   public static Outcome of(Result result) {
     return result.rows(FIGURES).get(0);
@@ -103,7 +79,7 @@ public final class Totals implements Feature {
 
   @Override
   public List<Table<?>> tables() {
-    return List.of(FIGURES, UNPLACED, NODES);
+    return List.of(FIGURES, UNPLACED);
   }
 
   @Override
@@ -120,24 +96,5 @@ public final class Totals implements Feature {
     List<ShapeCount> rows = new ArrayList<>();
     counts.forEach((shape, count) -> rows.add(new ShapeCount(shape, count)));
     run.result().put(UNPLACED, rows);
-  }
-
-  @Override
-  public void end(Settings settings, Run run) {
-    if (run.result().keeps(NODES)) {
-      LiveCluster cluster = run.cluster();
-      run.result()
-          .put(
-              NODES,
-              IntStream.range(0, cluster.nodes().size())
-                  .mapToObj(node -> new FinalNode(cluster.nodes().get(node), cluster.state(node)))
-                  .toList());
-    }
-  }
-
-  private static List<Long> freeByDevice(NodeState state) {
-    return IntStream.range(0, state.gpuCount())
-        .mapToObj(device -> (long) state.freeMilli(device))
-        .toList();
   }
 }

@@ -34,7 +34,7 @@ public final class WaitFigures implements Feature {
           Objective.Unit.SECONDS,
           "Mean wait",
           "mean wait",
-          "the mean wait is %s s",
+          "the mean wait is %s",
           List.of(
               new Figure("wait_p95_s", "p95 wait s", 1),
               Figure.ALLOCATED_MEAN,

@@ -35,7 +35,8 @@ class FailureJobsTest {
     Finished run = Cli.run("run", "jobs/checkpoints.yaml", "--out", folder);
 
     assertThat(run.err()).doesNotContain("warning");
-    assertThat(run.out()).contains("checkpoint_interval=7200s does best", "from arrival to finish");
+    assertThat(run.out().replace('\n', ' '))
+        .contains("checkpoint interval 2h does best", "from arrival to finish");
     assertThat(
             DuckDb.rows(folder, "select distinct objective, round(useful_gpu_hours) from {runs}"))
         .containsExactly("job_completion_mean_s|" + 512 * 720.0);

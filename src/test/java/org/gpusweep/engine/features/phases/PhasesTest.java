@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.Set;
 import org.assertj.core.util.DoubleComparator;
 import org.gpusweep.engine.core.Result;
-import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.spec.Input;
@@ -59,8 +59,8 @@ class PhasesTest {
               .replay(seed % 2 == 0 ? ReplayMode.FILL : ReplayMode.EVENTS)
               .seed(seed);
       Result probed = run(settings.set("clone_ratio=3"));
-      assertThat(probed.rows(Totals.NODES))
-          .isEqualTo(run(settings.set("clone_ratio=1")).rows(Totals.NODES));
+      assertThat(probed.rows(NodeMap.TABLE))
+          .isEqualTo(run(settings.set("clone_ratio=1")).rows(NodeMap.TABLE));
       clonesPlaced += probed.rows(PhaseTables.PHASES).get(1).podsPlaced();
 
       Result without = run(settings.app("later", RandomInputs.workload(random, 30, 6)));
@@ -83,7 +83,7 @@ class PhasesTest {
       List<TypicalPod> typical =
           TypicalPods.of(TypicalPods.mixOf(workload.pods()), TypicalPodSettings.DEFAULT);
       FragmentationClasses sum =
-          result.rows(Totals.NODES).stream()
+          result.rows(NodeMap.TABLE).stream()
               .map(node -> FragmentationClasses.of(typical, node.state()))
               .reduce(FragmentationClasses.ZERO, FragmentationClasses::plus);
       assertThat(result.rows(PhaseTables.PHASES).get(0).classes())
