@@ -159,6 +159,11 @@
       <artifactId>jackson-dataformat-csv</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ojalgo</groupId>
+      <artifactId>ojalgo</artifactId>
+      <version>56.1.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>echarts</artifactId>
       <version>5.3.1</version>
@@ -355,7 +360,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeArtifactIds>picocli,jackson-dataformat-csv,echarts,rocksdbjni</excludeArtifactIds>
+              <excludeArtifactIds>picocli,jackson-dataformat-csv,echarts,ojalgo,rocksdbjni</excludeArtifactIds>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -393,6 +398,7 @@
                 <includes>
                   <include>info.picocli:picocli</include>
                   <include>com.fasterxml.jackson.dataformat:jackson-dataformat-csv</include>
+                  <include>org.ojalgo:ojalgo</include>
                   <include>org.webjars.npm:echarts</include>
                 </includes>
               </artifactSet>
@@ -407,6 +413,12 @@
                   <artifact>com.fasterxml.jackson.dataformat:jackson-dataformat-csv</artifact>
                   <includes>
                     <include>com/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.ojalgo:ojalgo</artifact>
+                  <includes>
+                    <include>org/**</include>
                   </includes>
                 </filter>
                 <filter>

@@ -46,6 +46,7 @@ class ArchitectureTest {
           "study.job",
           "study.results",
           "study.comparison",
+          "study.plan",
           "study.sweep",
           "study.report",
           "cli");
@@ -88,7 +89,12 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"org.apache.spark.., study.sweep", "io.fabric8.., input.kube", "picocli.., cli"})
+  @CsvSource({
+    "org.apache.spark.., study.sweep",
+    "io.fabric8.., input.kube",
+    "picocli.., cli",
+    "org.ojalgo.., study.plan"
+  })
   void aLibraryStaysInOnePackage(String library, String layer) {
     noClasses()
         .that()

@@ -1,7 +1,5 @@
 package org.gpusweep.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
@@ -12,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.gpusweep.engine.advice.Plan;
 import org.gpusweep.engine.advice.Planner;
 import org.gpusweep.engine.scenario.WhatIf;
@@ -27,8 +24,8 @@ final class PlanText {
   private final int seeds;
   private final int seedsNeeded;
 
-  /** The policy, and the other columns whose values differ. */
-  private final List<String> columns = new ArrayList<>();
+  private final PlanAxes axes;
+  private final List<String> columns;
 
   /** The policies of one setting stand together, since they are what is compared. */
   private final Map<List<String>, List<Row>> rowsBySetting = new LinkedHashMap<>();
@@ -38,23 +35,16 @@ final class PlanText {
   PlanText(Grid grid, double share) {
     seeds = grid.seedCount();
     seedsNeeded = Planner.seedsNeeded(share, seeds);
-    for (Grid.Column column : grid.columns()) {
-      long values =
-          IntStream.range(0, grid.size() / seeds)
-              .mapToObj(setting -> grid.run(setting * seeds).cell(column.name()))
-              .distinct()
-              .count();
-      if (values > 1 && !column.ofPolicy() && !column.name().equals("policy")) {
-        columns.add(column.name());
-      }
-    }
-    columns.add("policy");
+    axes = PlanAxes.of(grid);
+    columns = axes.columns();
   }
 
   void add(GridRun run, Plan plan) {
     Node template = Objects.requireNonNull(run.settings().contents(WhatIf.TEMPLATE));
     List<String> setting =
-        columns.subList(0, columns.size() - 1).stream().map(name -> cell(run, name)).toList();
+        columns.subList(0, columns.size() - 1).stream()
+            .map(name -> PlanAxes.cell(run, name))
+            .toList();
     rowsBySetting
         .computeIfAbsent(setting, same -> new ArrayList<>())
         .add(new Row(run, template.type(), plan));
@@ -62,13 +52,6 @@ final class PlanText {
 
   private List<Row> rows() {
     return rowsBySetting.values().stream().flatMap(List::stream).toList();
-  }
-
-  /** Such as {@code inflation=1.3, fgd}. */
-  String describe(GridRun run) {
-    return columns.stream()
-        .map(name -> (name.equals("policy") ? "" : name + "=") + cell(run, name))
-        .collect(joining(", "));
   }
 
   void printCsv(PrintWriter out) {
@@ -107,6 +90,11 @@ final class PlanText {
       plan.addedNodes().stream()
           .filter(count -> count > 0)
           .forEach(count -> buy.put(template.name(), count));
+      double price = template.traits().offer().pricePerHour();
+      entry.set(
+          "price_per_hour",
+          Json.number(
+              plan.addedNodes().isPresent() ? price * plan.addedNodes().getAsInt() : Double.NaN));
       entry
           .put("added_nodes", times(plan.addedNodes(), 1))
           .put("added_gpus", times(plan.addedNodes(), row.added().gpuCount()))
@@ -131,7 +119,7 @@ final class PlanText {
     for (Row row : rows()) {
       Plan plan = row.plan();
       List<Object> cells = new ArrayList<>();
-      columns.forEach(name -> cells.add(cell(row.run(), name)));
+      columns.forEach(name -> cells.add(PlanAxes.cell(row.run(), name)));
       cells.add(Objects.toString(times(plan.addedNodes(), 1), "-"));
       cells.add(Objects.toString(times(plan.addedNodes(), row.added().gpuCount()), "-"));
       cells.add(plan.addedNodes().isPresent() ? plan.seedsPlaced() : "-");
@@ -142,7 +130,7 @@ final class PlanText {
             plan.lowerBound().isEmpty() ? "No number of such nodes would do" : "No count was found";
         settingsByReason
             .computeIfAbsent(start + "\n" + plan.reason(), reason -> new ArrayList<>())
-            .add(describe(row.run()));
+            .add(axes.describe(row.run()));
       }
     }
     table.print(out);
@@ -156,10 +144,6 @@ final class PlanText {
               Console.oneLine(
                   reason.substring(0, split) + scope + ": " + reason.substring(split + 1)));
         });
-  }
-
-  private static String cell(GridRun run, String column) {
-    return Objects.toString(run.cell(column), "none");
   }
 
   private static @Nullable Long times(OptionalInt count, long factor) {

@@ -40,4 +40,8 @@ final class SparkArguments {
     }
     return new SparkOptions(master, settings, jars);
   }
+
+  boolean isUsed() {
+    return master != null || !settings.isEmpty();
+  }
 }

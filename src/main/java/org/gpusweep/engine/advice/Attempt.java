@@ -8,6 +8,7 @@ import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Event;
 import org.gpusweep.engine.features.placements.Placements;
+import org.gpusweep.engine.features.preemption.Preemption;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
@@ -15,6 +16,13 @@ import org.gpusweep.engine.spec.Settings;
 
 /** One seed of one setting, to be run with any number of added nodes. */
 record Attempt(Simulator simulator, Settings settings) {
+
+  /** Without a clock, a pod that preempts would only take another's place, which is no plan. */
+  Attempt {
+    if (!ScenarioKeys.CLOCK.isMet(settings)) {
+      settings = settings.with(Preemption.KEY, Preemption.Mode.NONE);
+    }
+  }
 
   boolean placesEveryPod(int added) {
     return run(added, Set.of()).rows(PhaseTables.PHASES).stream()

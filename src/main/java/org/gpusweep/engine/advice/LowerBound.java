@@ -38,7 +38,7 @@ record LowerBound(Bound bound, List<String> warnings) {
   }
 
   /** Notes the pods that need a place, and for how long. They do not depend on the added nodes. */
-  private static final class Demands implements Listener {
+  static final class Demands implements Listener {
     final List<Demand> demands = new ArrayList<>();
 
     /** A gang's pods may be tried more than once. */
@@ -46,8 +46,10 @@ record LowerBound(Bound bound, List<String> warnings) {
 
     private final boolean departures;
     private final boolean evictions;
+    private final boolean waits;
 
     Demands(Attempt attempt) {
+      waits = ScenarioKeys.CLOCK.isMet(attempt.settings());
       departures = ScenarioKeys.RECORDED_TIMES.isMet(attempt.settings());
       evictions = attempt.settings().find(PhaseKeys.DESCHEDULER) != null;
     }
@@ -58,7 +60,10 @@ record LowerBound(Bound bound, List<String> warnings) {
       if (!pod.isOrdinary() || (inGang && !members.add(pod))) {
         return;
       }
-      if (phase.equals(Run.SCHEDULE)) {
+      if (waits) {
+        // Pods can take turns, so each only needs some node that it fits.
+        demands.add(new Demand(pod, 0, 0));
+      } else if (phase.equals(Run.SCHEDULE)) {
         PodTimes times = departures ? pod.times() : PodTimes.NONE;
         long until = times.leavesMs() == PodTimes.UNKNOWN ? Demand.END : times.leavesMs();
         // A member may wait for its gang, and is only sure to have a node just before it leaves.
@@ -71,7 +76,7 @@ record LowerBound(Bound bound, List<String> warnings) {
   }
 
   /** Ends a run once the bound is known. */
-  private static final class Seen extends RuntimeException {
+  static final class Seen extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     Seen() {

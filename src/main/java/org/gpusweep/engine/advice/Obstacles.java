@@ -2,6 +2,7 @@ package org.gpusweep.engine.advice;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.scheduler.Resource;
 import org.gpusweep.model.NodeState;
@@ -51,6 +52,16 @@ public final class Obstacles {
       }
     }
     return causes.isEmpty() ? "its affinity or spread is not met" : String.join("; ", causes);
+  }
+
+  /** One cause: a rule's if there is any, as no larger node would lift that. */
+  String first(int node) {
+    return checks.stream()
+        .map(check -> check.reject(node))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(cause -> cause.replace("node(s)", "the node"))
+        .orElseGet(() -> on(node));
   }
 
   /** What the node lacks for such a pod, in words. */

@@ -52,14 +52,19 @@ public final class Planner {
       double share,
       OptionalInt maxAdded,
       IntConsumer progress) {
-    if (ScenarioKeys.CLOCK.isMet(seeds.get(0))) {
-      throw new InputException(
-          "plan needs replay: fill or events. In a queued replay pods wait instead of staying"
-              + " unplaced: sweep add_nodes.count with 'gpusweep run', and compare the waits");
-    }
+    refuseQueued(seeds.get(0));
     List<Attempt> attempts =
         seeds.stream().map(settings -> new Attempt(simulator, settings)).toList();
     return new Planner(attempts, seedsNeeded(share, seeds.size()), progress).search(maxAdded);
+  }
+
+  /** Without a goal, a plan is for placing every pod at once. */
+  public static void refuseQueued(Settings settings) {
+    if (ScenarioKeys.CLOCK.isMet(settings)) {
+      throw new InputException(
+          "plan needs replay: fill or events, or else a goal. In a queued replay pods wait instead of staying"
+              + " unplaced: give a wait, such as --goal 'job_wait_p95_s <= 600'");
+    }
   }
 
   /** How many of the seeds make up that share, rounded up. */

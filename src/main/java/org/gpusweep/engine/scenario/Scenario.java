@@ -40,6 +40,7 @@ public record Scenario(
   /** Throws an {@link InputException} for settings that no seed can draw from. */
   public static void check(Settings settings, ClusterObjects objects, Population pods) {
     WhatIf.of(settings).check(settings.cluster());
+    Growth.check(settings, pods);
     Double inflation = settings.find(ScenarioKeys.INFLATION);
     long capacity = settings.cluster().capacityMilli();
     if (ScenarioKeys.CLOCK.isMet(settings)) {
@@ -66,6 +67,7 @@ public record Scenario(
       Inflation.check(inflation, capacity, pods.originals());
       arrivals = Inflation.apply(arrivals, pods.originals(), fixed, inflation * capacity, random);
     }
+    arrivals = Growth.apply(settings, arrivals, pods.originals());
     for (int i = 0; i < WATCHER_DRAWS; i++) {
       random.draw();
     }

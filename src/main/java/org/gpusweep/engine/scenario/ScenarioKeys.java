@@ -69,7 +69,17 @@ public final class ScenarioKeys {
 
   public static final List<Key<?>> KEYS =
       List.of(
-          INFLATION, SEED, ORDER, REPLAY, THRESHOLD, STEP, CPU_PODS, GPU_WEIGHT, REPACK, RESIDENTS);
+          INFLATION,
+          Growth.KEY,
+          SEED,
+          ORDER,
+          REPLAY,
+          THRESHOLD,
+          STEP,
+          CPU_PODS,
+          GPU_WEIGHT,
+          REPACK,
+          RESIDENTS);
 
   /** That time passes: pods wait, start up and run for their durations. */
   public static final Need CLOCK =

@@ -44,7 +44,7 @@ final class TraceArrivals implements TimedArrivals {
   TraceArrivals(Settings settings, Roster roster) {
     this.roster = roster;
     durations = new Durations(settings);
-    rate = settings.get(Stretch.RATE);
+    rate = settings.get(Stretch.RATE) * (1 + settings.get(Growth.KEY));
     traceStartMs = startMs(roster.pods());
     long spanMs = spanMs(roster.pods());
     stretch = Stretch.of(settings, spanMs);

@@ -3,6 +3,7 @@ package org.gpusweep.engine.scenario;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Entry;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
@@ -29,8 +31,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param template what each added node is a copy of
  * @param removed a node is removed if any of these chooses it; added nodes never are
+ * @param bought further nodes, one for each time that its template is listed
  */
-public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> removed) {
+public record WhatIf(
+    @Nullable Node template, int addedCount, List<NodePattern> removed, List<Node> bought) {
   public static final int MAX_ADDED = 100_000;
 
   public static final Key<Input<Node>> TEMPLATE =
@@ -52,6 +56,14 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
           "Nodes to take away, whose pods are scheduled again: NAME or LABEL=VALUE, with * for any"
               + " text and + to join several.");
   public static final List<Key<?>> KEYS = List.of(TEMPLATE, COUNT, REMOVE);
+
+  /** Only a plan sets this, so it is no key of a job. */
+  public static final Key<List<Node>> BOUGHT =
+      Key.of(
+          "bought",
+          Type.text(text -> List.of(), Object::toString),
+          List.of(),
+          "The nodes that a plan tries.");
 
   /** Labels that tell one node from all others. */
   private static final List<String> OWN_LABELS = List.of(NodeTraits.HOSTNAME, "node-ip");
@@ -77,6 +89,10 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
     }
   }
 
+  public WhatIf(@Nullable Node template, int addedCount, List<NodePattern> removed) {
+    this(template, addedCount, removed, List.of());
+  }
+
   public static WhatIf of(Settings settings) {
     Node template = settings.contents(TEMPLATE);
     if (template == null && settings.get(COUNT) > 0) {
@@ -85,7 +101,8 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
     return new WhatIf(
         template,
         settings.get(COUNT),
-        Objects.requireNonNullElse(settings.find(REMOVE), List.of()));
+        Objects.requireNonNullElse(settings.find(REMOVE), List.of()),
+        settings.get(BOUGHT));
   }
 
   /** Refuses a change that cannot be made to this cluster. */
@@ -112,7 +129,7 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
    * have.
    */
   Scenario apply(Scenario scenario) {
-    if (addedCount == 0 && removed.isEmpty()) {
+    if (addedCount == 0 && removed.isEmpty() && bought.isEmpty()) {
       return scenario;
     }
     Set<String> goneNames = removedNames(scenario.nodes());
@@ -161,17 +178,23 @@ public record WhatIf(@Nullable Node template, int addedCount, List<NodePattern> 
     Set<String> taken = new HashSet<>();
     existing.forEach(node -> taken.add(node.name()));
     List<Node> added = new ArrayList<>();
-    for (int number = 1; added.size() < addedCount; number++) {
-      Node original = Objects.requireNonNull(template);
-      String name = original.name() + "-added-" + number;
-      if (!taken.contains(name)) {
-        Map<String, String> labels = new LinkedHashMap<>(original.labels());
-        labels.replaceAll((key, value) -> isOwn(key, value, original) ? name : value);
-        labels.put(NodeTraits.HOSTNAME, name);
-        added.add(
-            new Node(
-                name, original.type(), Collections.unmodifiableMap(labels), original.traits()));
-      }
+    List<Node> originals =
+        new ArrayList<>(template == null ? List.of() : Collections.nCopies(addedCount, template));
+    originals.addAll(bought);
+    Map<String, Integer> numbers = new HashMap<>();
+    for (Node original : originals) {
+      String name =
+          Stream.generate(
+                  () ->
+                      original.name() + "-added-" + numbers.merge(original.name(), 1, Integer::sum))
+              .filter(taken::add)
+              .findFirst()
+              .orElseThrow();
+      Map<String, String> labels = new LinkedHashMap<>(original.labels());
+      labels.replaceAll((key, value) -> isOwn(key, value, original) ? name : value);
+      labels.put(NodeTraits.HOSTNAME, name);
+      added.add(
+          new Node(name, original.type(), Collections.unmodifiableMap(labels), original.traits()));
     }
     return added;
   }

@@ -129,7 +129,8 @@ public final class Scalars {
     };
   }
 
-  record Scalar<T>(ColumnType kind, Function<String, List<T>> parse, Function<T, String> format)
+  public record Scalar<T>(
+      ColumnType kind, Function<String, List<T>> parse, Function<T, String> format)
       implements Type<T> {
     @Override
     public List<T> read(Entry entry) {

@@ -18,7 +18,8 @@ final class NodeList {
 
   private NodeList() {}
 
-  static Cluster read(Rows rows) {
+  /** In a catalog, a row is one node, and its {@code max} is how many more there may be. */
+  static Cluster read(Rows rows, boolean catalog) {
     List<NodeRow> listed = new ArrayList<>();
     Map<NodeType, NodeType> types = new HashMap<>();
     while (rows.next()) {
@@ -26,7 +27,7 @@ final class NodeList {
       NodeType type = types.computeIfAbsent(type(rows), same -> same);
       int count = (int) rows.numbers.whole(TraceColumn.COUNT, 0, Limits.MAX_NODES, 1);
       rows.countMade(count, type.memoryBytes());
-      listed.add(new NodeRow(name, type, traits(rows, count), count));
+      listed.add(new NodeRow(name, type, traits(rows, count, catalog), catalog ? 1 : count));
     }
     List<String> warnings = rows.finish();
     List<Node> nodes = new ArrayList<>();
@@ -55,10 +56,11 @@ final class NodeList {
     return rows.layout.has(column) ? rows.numbers.amount(column, 0, max) : 0;
   }
 
-  private static NodeTraits traits(Rows rows, int count) {
+  private static NodeTraits traits(Rows rows, int count, boolean catalog) {
     double price = rows.numbers.price(TraceColumn.PRICE_PER_HOUR);
     long least = rows.isEmpty(TraceColumn.COUNT) ? 0 : count;
     int max = (int) rows.numbers.whole(TraceColumn.MAX, least, Integer.MAX_VALUE, Offer.NONE.max());
+    max -= catalog && max < Offer.NONE.max() ? (int) least : 0;
     return Double.isNaN(price) && max == Offer.NONE.max()
         ? NodeTraits.NONE
         : new NodeTraits(List.of(), false, Map.of(), Map.of(), new Offer(price, max));

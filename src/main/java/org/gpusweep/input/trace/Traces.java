@@ -32,7 +32,14 @@ public final class Traces {
   public static Cluster cluster(Source source, Map<String, String> columns) {
     try (Rows rows =
         new Rows(new TraceFile(source, Listing.NODES, TraceOptions.ofColumns(columns)))) {
-      return NodeList.read(rows);
+      return NodeList.read(rows, false);
+    }
+  }
+
+  /** A node for each row, as a type that is on sale. */
+  public static Cluster catalog(Source source) {
+    try (Rows rows = new Rows(new TraceFile(source, Listing.NODES, TraceOptions.NONE))) {
+      return NodeList.read(rows, true);
     }
   }
 

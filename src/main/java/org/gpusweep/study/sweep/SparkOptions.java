@@ -21,6 +21,11 @@ public record SparkOptions(@Nullable String master, Map<String, String> settings
     return master != null ? master : get("spark.master", "local[*]");
   }
 
+  /** Whether a flag or spark-submit names one. */
+  public boolean hasMaster() {
+    return master != null || !get("spark.master", "").isEmpty();
+  }
+
   boolean isLocal() {
     return masterUrl().equals("local") || masterUrl().startsWith("local[");
   }

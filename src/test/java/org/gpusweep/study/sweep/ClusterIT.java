@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.gpusweep.cli.Cli;
 import org.gpusweep.study.results.DuckDb;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.results.S3Server;
@@ -153,5 +155,35 @@ class ClusterIT {
     assertThat(DuckDb.tableFolders(out)).isEmpty();
     assertThat(ResultFolder.open(out.toString()).manifest().outcome().error())
         .contains("cannot see");
+  }
+
+  /** The solver comes from the one jar, and the trials run on the executors. */
+  @Test
+  void aPlanUnderSparkSubmitEqualsTheLocalOne() throws IOException {
+    Path catalog =
+        Files.writeString(
+            scratch.resolve("catalog.csv"),
+            "sn,cpu_milli,memory_mib,gpu,model,price_per_hour\nbig,96000,458752,8,A100,27\nsmall,32000,131072,2,T4,8\n");
+    List<String> plan =
+        List.of(
+            "plan",
+            "--catalog=" + catalog,
+            "--policy=best-fit",
+            "--inflation=1.1",
+            "--seed=1",
+            "--max-trials=8");
+    String here = Cli.run(plan.toArray()).out();
+    assertThat(here).contains("an hour");
+    try (Background driver =
+        new Background(
+            cluster.submit(
+                List.of(), Stream.concat(plan.stream(), Stream.of("--verbose")).toList()),
+            scratch)) {
+      assertThat(driver.awaitExit()).as(driver.output()).isZero();
+      assertThat(driver.output())
+          .contains(here.lines().toList())
+          .containsPattern("Finished task .*executor \\d")
+          .doesNotContain("ojAlgo");
+    }
   }
 }
