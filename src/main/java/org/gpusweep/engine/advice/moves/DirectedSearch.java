@@ -183,7 +183,7 @@ final class DirectedSearch {
 
   /** Whether another node has the resources for a pod before any move. */
   private static Predicate<Mover> seesRoom(Board board) {
-    Map<BitSet, Map<PodShape, int[]>> roomy = new IdentityHashMap<>();
+    IdentityHashMap<BitSet, Map<PodShape, int[]>> roomy = new IdentityHashMap<>();
     BitSet seeing = new BitSet();
     for (Mover mover : board.movers) {
       int[] nodes =

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +28,7 @@ record Target(String name, List<Pod> pods, int quorum, String hold) {
   /** A gang's member stands for its gang, and a controller for all its pods that wait. */
   static Target of(String name, Workload waiting, LiveCluster cluster) {
     List<Pod> all = new ArrayList<>(waiting.pods());
-    Map<Pod, String> quotas = new IdentityHashMap<>();
+    IdentityHashMap<Pod, String> quotas = new IdentityHashMap<>();
     waiting.unmade().stream()
         .filter(unmade -> !unmade.quota().isEmpty())
         .forEach(

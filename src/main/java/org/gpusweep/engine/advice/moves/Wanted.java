@@ -51,7 +51,7 @@ final class Wanted {
     boolean labelsMatter =
         board.bare.scheduler().profile().filters().stream()
             .anyMatch(filter -> filter.scope() == Filter.Scope.CLUSTER);
-    Map<Pod, BitSet> usable = new IdentityHashMap<>();
+    IdentityHashMap<Pod, BitSet> usable = new IdentityHashMap<>();
     for (Pod pod :
         pods.stream().sorted(Comparator.comparingInt(pod -> -pod.shape().demandMilli())).toList()) {
       PodRules rules = pod.spec().rules();
