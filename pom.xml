@@ -35,7 +35,7 @@
     <!-- mvn verify -DskipUnitTests runs the integration tests alone. -->
     <skipTests>false</skipTests>
     <skipUnitTests>${skipTests}</skipUnitTests>
-    <test.jvm>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${spark.opens}</test.jvm>
+    <test.jvm>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m ${spark.opens}</test.jvm>
   </properties>
 
   <dependencyManagement>

@@ -2,17 +2,22 @@ package org.gpusweep.cli;
 
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.gpusweep.engine.simulation.JobStory;
 import org.gpusweep.engine.simulation.PodStory;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.model.Pod;
 import org.gpusweep.study.job.GridRun;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The {@code explain} command. */
-@Command(name = "explain", description = "Show why a pod went where it did, or nowhere.")
+@Command(name = "explain", description = "Show why a pod or a job went where it did, or nowhere.")
 final class ExplainCommand implements Callable<Integer> {
-  @Parameters(index = "0", paramLabel = "POD", description = "A pod, as NAME or NAMESPACE/NAME.")
+  @Parameters(
+      index = "0",
+      paramLabel = "NAME",
+      description = "A pod or a job, as NAME or NAMESPACE/NAME.")
   private String pod = "";
 
   @Mixin private Output output;
@@ -28,6 +33,13 @@ final class ExplainCommand implements Callable<Integer> {
         "it measures the run and moves no pod",
         "final_waste",
         "timeline_interval");
+    List<Pod> members = JobStory.podsOf(run.settings(), pod);
+    if (!members.isEmpty()) {
+      JobStory whole = JobStory.of(new Simulator(job.registry()), run.settings(), members);
+      whole.result().warnings().forEach(console::warn);
+      return output.print(
+          console, () -> JobText.json(whole, run), () -> JobText.print(whole, run, console.out()));
+    }
     PodStory story = PodStory.of(new Simulator(job.registry()), run.settings(), pod);
     story.result().warnings().forEach(console::warn);
     return output.print(

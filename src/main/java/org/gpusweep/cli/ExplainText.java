@@ -12,6 +12,7 @@ import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.scheduler.Profile;
+import org.gpusweep.engine.simulation.JobStory;
 import org.gpusweep.engine.simulation.PodStory;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
@@ -46,6 +47,7 @@ final class ExplainText {
               : "In this run only its copies arrive, such as " + copy.fullName() + ".");
       return;
     }
+    JobText.lines(pod, JobStory.decisionsOf(pod, story.result()), run).forEach(this::paragraph);
     for (PodStory.Step step : story.steps().stream().limit(MAX_STEPS).toList()) {
       paragraph(headline(step));
       if (!step.event().reason().isEmpty()) {

@@ -203,6 +203,33 @@ public final class QueuedText {
                           tenant.tenant().isEmpty() ? "(none)" : Console.oneLine(tenant.tenant()),
                           tenant.started(),
                           Objects.requireNonNull(tenant.waits()))));
+      lines.addAll(tenantLosses(tenants));
+    }
+    return lines;
+  }
+
+  /** Empty unless some tenant was preempted, or borrowed. */
+  private static List<String> tenantLosses(List<JobTimes.Totals> tenants) {
+    String row = "  %-12s %12s %12s %12s %12s";
+    List<String> lines = new ArrayList<>();
+    tenants.stream()
+        .filter(tenant -> tenant.preemptions() > 0 || tenant.borrowedGpuHours() > 0)
+        .sorted(Comparator.comparingLong(tenant -> -tenant.started()))
+        .limit(MAX_TENANTS)
+        .forEach(
+            tenant ->
+                lines.add(
+                    text(
+                        row,
+                        tenant.tenant().isEmpty() ? "(none)" : Console.oneLine(tenant.tenant()),
+                        text("%,d", tenant.preemptions()),
+                        text("%,.1f", tenant.gpuHours()),
+                        Double.isNaN(tenant.borrowedGpuHours())
+                            ? ""
+                            : text("%,.1f", tenant.borrowedGpuHours()),
+                        text("%,.1f", tenant.lostGpuHours()))));
+    if (!lines.isEmpty()) {
+      lines.addAll(0, List.of("", text(row, "", "preemptions", "GPU-hours", "borrowed", "lost")));
     }
     return lines;
   }
@@ -248,7 +275,7 @@ public final class QueuedText {
     return lines;
   }
 
-  private static String time(double seconds) {
+  static String time(double seconds) {
     if (seconds < 3600) {
       return text(seconds > 0 && seconds < 1 ? "%.3f s" : "%.1f s", seconds);
     }

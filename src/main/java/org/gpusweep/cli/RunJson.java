@@ -12,6 +12,7 @@ import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.simulation.Features;
+import org.gpusweep.engine.simulation.JobStory;
 import org.gpusweep.engine.simulation.PodStory;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.Pod;
@@ -58,6 +59,7 @@ final class RunJson {
     story.result().rows(WaitTables.STAGES).stream()
         .filter(stages -> Pod.BY_NAME.compare(stages.pod(), pod) == 0)
         .forEach(stages -> Json.putRow(json.putObject("stages"), WaitTables.STAGES, stages));
+    JobText.putDecisions(json, JobStory.decisionsOf(pod, story.result()));
     return json.set("warnings", Json.cell(story.result().warnings()));
   }
 
@@ -85,7 +87,7 @@ final class RunJson {
     }
   }
 
-  private static ObjectNode settings(GridRun run) {
+  static ObjectNode settings(GridRun run) {
     ObjectNode json = Json.object().put("run_id", run.id());
     for (String column : List.of("cluster", "workload", "policy", "seed", "replay")) {
       json.set(column, Json.cell(run.cell(column)));

@@ -19,7 +19,8 @@ public record ClusterObjects(
     Storage storage,
     List<ServiceSelector> services,
     List<DaemonTemplate> daemonSets,
-    List<DisruptionBudget> budgets)
+    List<DisruptionBudget> budgets,
+    KueueObjects kueue)
     implements Serializable {
   public static final ClusterObjects NONE =
       new ClusterObjects(Map.of(), Storage.NONE, List.of(), List.of(), List.of());
@@ -32,6 +33,16 @@ public record ClusterObjects(
     services = List.copyOf(services);
     daemonSets = List.copyOf(daemonSets);
     budgets = List.copyOf(budgets);
+  }
+
+  /** Without Kueue. */
+  public ClusterObjects(
+      Map<String, Map<String, String>> namespaces,
+      Storage storage,
+      List<ServiceSelector> services,
+      List<DaemonTemplate> daemonSets,
+      List<DisruptionBudget> budgets) {
+    this(namespaces, storage, services, daemonSets, budgets, KueueObjects.NONE);
   }
 
   /** A namespace's labels, with the one that Kubernetes gives to every namespace. */
@@ -62,8 +73,8 @@ public record ClusterObjects(
             other.daemonSets,
             d -> List.of(d.spec().namespace(), d.name()),
             DaemonTemplate::over),
-        applied(
-            budgets, other.budgets, b -> List.of(b.namespace(), b.name()), (next, old) -> next));
+        applied(budgets, other.budgets, b -> List.of(b.namespace(), b.name()), (next, old) -> next),
+        kueue.plus(other.kueue));
   }
 
   static <V> Map<String, V> union(Map<String, V> first, Map<String, V> second) {

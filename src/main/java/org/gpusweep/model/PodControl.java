@@ -7,7 +7,6 @@ import java.util.List;
  * What stands between a pod and its node beside the scheduler's rules.
  *
  * @param scheduler its {@code schedulerName}; empty for the default
- * @param queue the Kueue queue that has not admitted it yet, or empty
  * @param refusal why it can never be placed, or empty
  * @param deadlineMs the longest that it may run; 0 for no limit
  * @param charges what it uses of ResourceQuotas from its creation to its end
@@ -15,13 +14,14 @@ import java.util.List;
 @Internal
 public record PodControl(
     String scheduler,
-    String queue,
+    Ticket ticket,
     String refusal,
     long deadlineMs,
     JobBounds job,
     List<Charge> charges)
     implements Serializable {
-  public static final PodControl NONE = new PodControl("", "", "", 0, JobBounds.NONE, List.of());
+  public static final PodControl NONE =
+      new PodControl("", Ticket.NONE, "", 0, JobBounds.NONE, List.of());
 
   /**
    * What a Job allows its pods together.
@@ -43,5 +43,10 @@ public record PodControl(
 
   public PodControl {
     charges = List.copyOf(charges);
+  }
+
+  /** The Kueue queue that has not admitted it yet, or empty. */
+  public String queue() {
+    return ticket.waiting() ? ticket.queue() : "";
   }
 }

@@ -10,12 +10,14 @@ import org.gpusweep.engine.core.GangPlan;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Trial;
+import org.gpusweep.engine.features.kueue.QuotaCheck;
 import org.gpusweep.engine.queue.GangBinder;
 import org.gpusweep.engine.scenario.Roster;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.UnmadePods;
 import org.gpusweep.model.Workload;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A gang, a controller's pods or a pod by itself, as far as they have no node.
@@ -46,7 +48,7 @@ public record PendingJob(
   }
 
   /** Each job is judged by itself against the cluster as it is. The most GPUs come first. */
-  static List<PendingJob> of(Workload waiting, LiveCluster cluster) {
+  static List<PendingJob> of(Workload waiting, LiveCluster cluster, @Nullable QuotaCheck quotas) {
     Map<List<String>, List<Pod>> jobs = new LinkedHashMap<>();
     for (Pod pod : waiting.pods()) {
       jobs.computeIfAbsent(keyOf(pod, ""), first -> new ArrayList<>()).add(pod);
@@ -66,9 +68,12 @@ public record PendingJob(
           Pod first = pods.get(0);
           String queue = first.spec().rules().control().queue();
           String gang = first.spec().gang().name();
+          QuotaCheck.Verdict admission = quotas == null ? null : quotas.judge(pods);
           Judgement room =
               room(
-                  pods, gang.isEmpty() ? List.of() : seated.getOrDefault(gang, List.of()), cluster);
+                  admission == null ? pods : admission.pods(),
+                  gang.isEmpty() ? List.of() : seated.getOrDefault(gang, List.of()),
+                  cluster);
           Judgement verdict = room;
           if (!key.get(2).isEmpty()) {
             verdict =
@@ -81,7 +86,10 @@ public record PendingJob(
             verdict =
                 new Judgement(
                     Obstacle.QUEUE,
-                    "it waits for quota in the Kueue queue '" + queue + "'. " + then);
+                    admission == null
+                        ? "it waits for quota in the Kueue queue '" + queue + "'. " + then
+                        : admission.words(queue)
+                            + (admission.leavesNodesAsTheyAre() ? " " + then : ""));
           }
           String controller = first.spec().controller();
           String name =

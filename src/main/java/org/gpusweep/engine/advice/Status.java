@@ -7,6 +7,7 @@ import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.idle.Filling;
 import org.gpusweep.engine.features.idle.GpuAccount;
+import org.gpusweep.engine.features.kueue.QuotaCheck;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.Cluster;
@@ -59,7 +60,8 @@ public record Status(List<NodeUse> nodes, List<PendingJob> pending, List<String>
       run.warn(
           "no pod asks for a GPU, so none can show that one is usable, and idle GPUs count as excluded");
     }
-    return new Status(nodes, PendingJob.of(waiting, live), run.result().warnings());
+    QuotaCheck quotas = QuotaCheck.of(run, waiting.pods());
+    return new Status(nodes, PendingJob.of(waiting, live, quotas), run.result().warnings());
   }
 
   public static GpuAccount total(List<NodeUse> nodes) {

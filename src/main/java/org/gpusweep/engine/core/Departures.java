@@ -49,9 +49,8 @@ final class Departures {
     }
     for (Task member : stopped) {
       if (job.stopsInVain >= Run.MAX_STOPS_IN_VAIN && member.ends()) {
-        run.giveUp(
+        run.drop(
             member, "it was stopped " + Run.MAX_STOPS_IN_VAIN + " times without saving any work");
-        retire(member);
       } else if (cause == Cause.PREEMPTED) {
         replace(member);
       } else {
@@ -109,7 +108,7 @@ final class Departures {
   /** Leaves a terminating pod in the place that a victim had. No listener hears of it. */
   private void linger(Placement was) {
     Pod pod = was.pod();
-    long forMs = Math.min(exitMs, pod.spec().disruption().graceMs());
+    long forMs = run.exitMs(pod);
     if (forMs > 0) {
       PodSpec spec = pod.spec().withRules(pod.spec().rules().toBuilder().terminating(true).build());
       Pod deleted = new Pod(pod.name(), pod.shape(), spec, pod.times(), pod.pin());
@@ -128,7 +127,7 @@ final class Departures {
     run.queue().freed(task.placement().node());
   }
 
-  private void retire(Task task) {
+  void retire(Task task) {
     run.become(task, Task.State.GONE);
     task.job().gone++;
     if (run.gate() != null && task.isTimed()) {

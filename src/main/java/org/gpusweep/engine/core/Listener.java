@@ -1,5 +1,6 @@
 package org.gpusweep.engine.core;
 
+import java.util.function.Supplier;
 import org.gpusweep.model.Pod;
 
 /** Hears what happens in a run. It must not change the cluster while it is being told. */
@@ -13,6 +14,15 @@ public interface Listener {
 
   /** The pod is put aside until the others of its batch have had their turn. */
   default void deferred(Task task) {}
+
+  /** A quota has let the pod through to the scheduler. */
+  default void admitted(Task task, Supplier<String> flavor) {}
+
+  /** The pod has held GPUs beyond its queue's own quota, for so many milli times milliseconds. */
+  default void borrowed(Task task, double milliMs) {}
+
+  /** A stop has undone so much of the pod's work, in GPU milli times milliseconds. */
+  default void lost(Task task, double milliMs) {}
 
   default void bound(Task task) {}
 

@@ -14,7 +14,7 @@ public interface Queue {
 
   void add(Task task);
 
-  /** Withdraws a pod that waits by itself. */
+  /** Withdraws a pod that waits. */
   void remove(Task task);
 
   /** Notes that the node has more room than it had. */
@@ -22,6 +22,9 @@ public interface Queue {
 
   /** Binds what its rule allows, once everything that happens in a millisecond has happened. */
   void serve();
+
+  /** Lets those go ahead that it can by now, between two events of a replay without a clock. */
+  default void catchUp() {}
 
   /** The pods that still wait. */
   List<Task> waiting();

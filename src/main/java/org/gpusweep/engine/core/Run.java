@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Priorities;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ public final class Run {
 
   Listener[] listeners = {};
   private @Nullable Queue queue;
+  private UnaryOperator<Queue> front = UnaryOperator.identity();
   private @Nullable Gate gate;
   private @Nullable Launcher launcher;
   @Nullable Pace pace;
@@ -80,6 +82,11 @@ public final class Run {
     gate = other;
   }
 
+  /** Has each queue that is played stand behind another. */
+  public void queueBehind(UnaryOperator<Queue> other) {
+    front = other;
+  }
+
   public void launchWith(Launcher other) {
     launcher = other;
   }
@@ -111,8 +118,14 @@ public final class Run {
     departures.exitMs = ms;
   }
 
+  /** For how long the pod holds its room once it is preempted. */
+  public long exitMs(Pod pod) {
+    return Math.min(departures.exitMs, pod.spec().disruption().graceMs());
+  }
+
   /** Delivers the arrivals to the queue, and goes on until no work can start or end any more. */
-  public void play(Arrivals arrivals, Queue waiting) {
+  public void play(Arrivals arrivals, Queue scheduler) {
+    Queue waiting = front.apply(scheduler);
     queue = waiting;
     if (gate != null) {
       opening = true;
@@ -198,6 +211,11 @@ public final class Run {
     queue().add(task);
   }
 
+  /** Puts a pod that was held back behind all of its priority that have reached the scheduler. */
+  public void renumber(Task task) {
+    task.renumber(tickets++);
+  }
+
   /** Binds a queued pod where the policy chooses, and says whether it fitted. */
   public boolean place(Task task) {
     trying(task.pod());
@@ -269,6 +287,12 @@ public final class Run {
       listener.unplaced(task, reason);
     }
     become(task, Task.State.GONE);
+  }
+
+  /** Gives up a pod that has passed the gate, which then lets others in. */
+  public void drop(Task task, String reason) {
+    giveUp(task, reason);
+    departures.retire(task);
   }
 
   /** Stops every job on a node that is on. Its resident and DaemonSet pods come back with it. */

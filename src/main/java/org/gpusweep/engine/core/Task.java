@@ -47,6 +47,7 @@ public final class Task {
   @Nullable Cancellable underWay;
   private @Nullable Arrival arrival;
   private @Nullable Pod pod;
+  private boolean steered;
 
   /** Null until some time has passed, which keeps a long queue small. */
   private long @Nullable [] spentMs;
@@ -83,6 +84,17 @@ public final class Task {
       pod = arrival().pod();
     }
     return pod;
+  }
+
+  /** Has it be this pod, of the same shape: with what an admission adds, or without that again. */
+  public void steer(Pod other, boolean admitted) {
+    pod = other;
+    steered = admitted;
+  }
+
+  /** Whether its pod has further rules than the one that arrived. */
+  public boolean isSteered() {
+    return steered;
   }
 
   public PodShape shape() {
@@ -211,9 +223,13 @@ public final class Task {
     boundMs = work.timeMs();
   }
 
+  void renumber(long ticket) {
+    order = order >> 32 << 32 | ticket;
+  }
+
   /** Makes it the new pod that replaces a deleted one, which queues behind its equals. */
   void remake(long ticket) {
-    order = order >> 32 << 32 | ticket;
+    renumber(ticket);
     if (!isTimed()) {
       pod = pod().replacement(attempt);
       arrival = Arrival.untimed(pod);

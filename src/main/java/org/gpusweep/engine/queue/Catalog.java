@@ -69,7 +69,7 @@ final class Catalog {
     hasRules = cluster.scheduler().profile().filters().size() > 1;
     hasSharedGpus = cluster.nodes().stream().anyMatch(node -> node.type().layout().isShared());
     classOfPod =
-        roster.pods().stream().map(pod -> classify(pod, true)).toArray(EquivalenceClass[]::new);
+        roster.pods().stream().map(pod -> classify(pod, null)).toArray(EquivalenceClass[]::new);
     roster.gangs().forEach(gang -> ofGangs.add(feasibility(gang)));
   }
 
@@ -116,17 +116,22 @@ final class Catalog {
     long order = tasks.get(0).order();
     tasks.sort(Comparator.comparing(this::classOf, EquivalenceClass.LARGEST_FIRST));
     GangPlan gang = Objects.requireNonNull(tasks.get(0).job().gang());
-    boolean doubtful = ofGangs.get(gang.index()) == Feasibility.NEEDS_OTHERS;
+    boolean doubtful = ofGangs.get(gang.index()) != Feasibility.FITS;
     return new Request(order, 0, tasks, tasks.stream().map(this::classOf).toList(), true, doubtful);
   }
 
-  /** The replacement of a resident pod may bring a new class. */
+  /** A pod that was steered, or that replaces a resident, may bring a new class. */
   EquivalenceClass classOf(Task task) {
-    return task.isTimed() ? classOfPod[task.origin()] : classify(task.pod(), false);
+    EquivalenceClass arrived = task.isTimed() ? classOfPod[task.origin()] : null;
+    if (arrived != null && !task.isSteered()) {
+      return arrived;
+    }
+    boolean fits = arrived != null && arrived.feasibility == Feasibility.FITS;
+    return classify(task.pod(), fits ? Feasibility.FITS : Feasibility.NEEDS_OTHERS);
   }
 
-  /** Once the clock runs, it is too late to ask what fits the empty cluster. */
-  private EquivalenceClass classify(Pod pod, boolean beforeStart) {
+  /** Once the clock runs, it is too late to ask what fits the empty cluster, so that is given. */
+  private EquivalenceClass classify(Pod pod, @Nullable Feasibility given) {
     Integer preemptsAt = remedy != null && remedy.mayHelp(pod) ? pod.spec().priority() : null;
     ClassKey key =
         hasRules
@@ -148,10 +153,10 @@ final class Catalog {
           return new EquivalenceClass(
               classes.size(),
               pod,
-              beforeStart ? feasibility(pod, helped) : Feasibility.NEEDS_OTHERS,
+              given == null ? feasibility(pod, helped) : given,
               helped,
               preemptsAt != null,
-              beforeStart ? leastMilli(pod.shape()) : 0);
+              given == null || !hasSharedGpus ? leastMilli(pod.shape()) : 0);
         });
   }
 

@@ -4,11 +4,12 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Task;
+import org.gpusweep.model.Node;
 
 /**
  * Hands out a cluster's GPU milli to jobs in turn, without a look at single nodes. Each GPU model
@@ -39,15 +40,29 @@ final class GpuBudget {
     left = new long[names.size()];
     held = new long[names.size()];
     for (EquivalenceClass each : catalog.classes()) {
-      modelsOfClass.put(
-          each,
-          IntStream.range(0, modelOfNode.length)
-              .filter(node -> cluster.scheduler().fits(each.example, node))
-              .map(node -> modelOfNode[node])
-              .distinct()
-              .sorted()
-              .toArray());
+      modelsOfClass.put(each, modelsOf(node -> cluster.scheduler().fits(each.example, node)));
     }
+  }
+
+  private int[] modelsOf(IntPredicate nodes) {
+    return IntStream.range(0, modelOfNode.length)
+        .filter(nodes)
+        .map(node -> modelOfNode[node])
+        .distinct()
+        .sorted()
+        .toArray();
+  }
+
+  /** For a class that came after the start, only the nodes' labels and models can be asked. */
+  private int[] modelsOf(EquivalenceClass kind) {
+    List<Node> nodes = cluster.nodes();
+    return modelsOfClass.computeIfAbsent(
+        kind,
+        first ->
+            modelsOf(
+                node ->
+                    kind.shape().accepts(nodes.get(node).type())
+                        && kind.example.spec().rules().nodes().allows(nodes.get(node))));
   }
 
   /** Starts from the GPUs that are idle. */
@@ -87,7 +102,7 @@ final class GpuBudget {
     int granted = 0;
     for (Task task : tasks) {
       int best = -1;
-      for (int model : Objects.requireNonNull(modelsOfClass.get(catalog.classOf(task)))) {
+      for (int model : modelsOf(catalog.classOf(task))) {
         if (left[model] >= catalog.classOf(task).leastMilli
             && (best < 0 || left[model] - held[model] > left[best] - held[best])) {
           best = model;

@@ -75,7 +75,12 @@ final class WaitingQueue implements Queue, Discipline.Binder {
 
   @Override
   public void remove(Task task) {
-    discipline.remove(catalog.request(task));
+    Gathering gang = gangs.get(task.job());
+    if (gang != null && gang.tasks.contains(task)) {
+      leave(gang, task);
+    } else {
+      discipline.remove(catalog.request(task));
+    }
     Remedy remedy = run.remedy();
     if (remedy != null) {
       remedy.forget(task.pod());
@@ -114,7 +119,7 @@ final class WaitingQueue implements Queue, Discipline.Binder {
 
   @Override
   public String whyWaiting(Task task) {
-    if (run.cluster().scheduler().select(task.arrival().pod()) < 0) {
+    if (run.cluster().scheduler().select(task.pod()) < 0) {
       return "";
     }
     return task.job().isGathering()
@@ -132,6 +137,22 @@ final class WaitingQueue implements Queue, Discipline.Binder {
                     && (GangBinder.wouldBind(request.quorum(), request.pods(), run.cluster())
                         || (run.remedy() != null
                             && run.remedy().wouldHelp(request.pods(), request.quorum()))));
+  }
+
+  private void leave(Gathering gang, Task task) {
+    if (gang.request != null) {
+      discipline.remove(gang.request);
+      gang.request = null;
+    }
+    gang.tasks.remove(task);
+    if (gang.tasks.size() >= task.job().quorum()) {
+      grown.add(gang);
+    } else {
+      grown.remove(gang);
+    }
+    if (gang.tasks.isEmpty()) {
+      gangs.remove(task.job());
+    }
   }
 
   private void requestGangs() {

@@ -53,10 +53,12 @@ public final class EventArrivals implements Arrivals {
       run.stop(task, Cause.FINISHED);
     } else {
       if (task != null && task.state() == Task.State.QUEUED) {
+        String why = run.queue().whyWaiting(task);
         run.queue().remove(task);
-        run.giveUp(task, "it was deleted before its gang could start");
+        run.giveUp(task, why.isEmpty() ? "it was deleted before its gang could start" : why);
       }
       run.tell(listener -> listener.missed(pod));
     }
+    run.queue().catchUp();
   }
 }

@@ -9,6 +9,7 @@ import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.jobs.JobFigures;
+import org.gpusweep.engine.features.kueue.KueueQuotas;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Placements;
@@ -51,6 +52,7 @@ public final class Features {
           new Checkpoints(),
           new JobFigures(),
           new Preemption(),
+          new KueueQuotas(),
           new NodeFailures());
 
   private Features() {}

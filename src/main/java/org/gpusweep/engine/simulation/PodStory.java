@@ -14,6 +14,7 @@ import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Task;
+import org.gpusweep.engine.features.kueue.Decision;
 import org.gpusweep.engine.features.placements.Event;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.waits.WaitTables;
@@ -86,7 +87,10 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
   public static PodStory of(Simulator simulator, Settings settings, String name) {
     Looks looks = new Looks(name);
     Result result =
-        simulator.run(settings, Set.of(Placements.TABLE.name(), WaitTables.STAGES.name()), looks);
+        simulator.run(
+            settings,
+            Set.of(Placements.TABLE.name(), WaitTables.STAGES.name(), Decision.TABLE.name()),
+            looks);
     Pod pod = find(name, settings, result);
     Iterator<@Nullable Explanation> seen =
         looks.decisive.getOrDefault(pod.fullName(), List.of()).iterator();
@@ -149,7 +153,7 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
     return Suggestions.unknown("pod", name, names);
   }
 
-  private static String some(Collection<String> names) {
+  static String some(Collection<String> names) {
     String first = names.stream().limit(MAX_LISTED).collect(Collectors.joining(", "));
     int more = names.size() - MAX_LISTED;
     return more > 0 ? first + " and " + more + " more" : first;

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.spec;
 
+import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,21 @@ public record Key<T>(
 
   public Key<T> needsAnyOf(Key<?>... others) {
     return needs(Need.anyOf(others));
+  }
+
+  /**
+   * What the names of its members start with, if it stands for many settings, as {@code
+   * quota.QUEUE.FLAVOR} does; else empty.
+   */
+  public String familyPrefix() {
+    return name.equals(name.toLowerCase(Locale.ROOT))
+        ? ""
+        : name.substring(0, name.indexOf('.') + 1);
+  }
+
+  /** One of the settings that a family stands for. */
+  public Key<T> member(String memberName) {
+    return new Key<>(memberName, type, byDefault, isDerived, defaultText, help, need);
   }
 
   /** Whether its values are {@code true} and {@code false}. */

@@ -2,6 +2,7 @@ package org.gpusweep.engine.spec;
 
 import java.util.Objects;
 import org.gpusweep.model.Cluster;
+import org.gpusweep.model.KueueObjects;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,11 @@ public record Settings(
   public <T> @Nullable T contents(Key<Input<T>> key) {
     Input<T> input = find(key);
     return input == null ? null : input.contentsOn(location);
+  }
+
+  /** The ClusterQueues and other objects of Kueue, in whichever input they stand. */
+  public KueueObjects kueue() {
+    return cluster.objects().kueue().plus(workload.objects().kueue());
   }
 
   public <T> Settings with(Key<T> key, T value) {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One value for every setting: the job's, or else the default. */
@@ -24,6 +25,17 @@ public final class Values {
   public <T> @Nullable T find(Key<T> key) {
     T value = (T) given.get(key.name());
     return value == null ? key.byDefault().apply(this) : value;
+  }
+
+  /** The given values of a {@link Key#familyPrefix family} of settings, by name. */
+  public <T> Map<String, T> members(Key<T> family) {
+    Map<String, T> members = new TreeMap<>();
+    for (String name : given.keySet()) {
+      if (name.startsWith(family.familyPrefix())) {
+        members.put(name, get(family.member(name)));
+      }
+    }
+    return members;
   }
 
   /** Whether the setting differs from its default. */

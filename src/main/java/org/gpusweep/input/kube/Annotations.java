@@ -18,6 +18,7 @@ final class Annotations {
               List.of(PodReader.CREATED, PodReader.DELETED, PodReader.UNSCHEDULED),
               List.of(PodReader.MIRROR, PodReader.SOURCE, PodReader.DURATION),
               List.of(Rollout.REVISION, Gangs.KUEUE_SIZE),
+              List.of(Tickets.REQUIRED, Tickets.PREFERRED, Tickets.UNCONSTRAINED, Tickets.IS_GROUP),
               Gangs.ANNOTATIONS,
               List.of(Disruption.REMADE),
               List.copyOf(Disruptions.KEEPING.keySet()),

@@ -35,6 +35,7 @@ final class Assembly {
   private final WorkloadObjects workloads;
   private final Expansion expansion;
   private final Seats seats;
+  private final Tickets tickets;
 
   /**
    * Assembles an input.
@@ -61,6 +62,7 @@ final class Assembly {
     own.warnings.toList().forEach(warnings::add);
     warnOfAppliedControllers();
     expansion = new Expansion(own, base, ownership, workloads, existing, warnings);
+    tickets = new Tickets(own, base, ownership, workloads, expansion, warnings);
     List<PodEntry> deleted = entries.stream().filter(expansion::deletes).toList();
     entries.removeIf(expansion::deletes);
     entries.addAll(expansion.pods());
@@ -104,7 +106,8 @@ final class Assembly {
             claims.storage(expansion.claims()),
             own.services,
             daemonSets(admission),
-            own.budgets);
+            own.budgets,
+            tickets.objects(isCluster));
   }
 
   private List<Pod> admit(List<PodEntry> entries, PodAdmission admission, Gangs gangs) {
@@ -133,7 +136,7 @@ final class Assembly {
         ownership.siblingsOf(pod),
         top == null ? ownership.controllerOf(pod) : Ownership.nameOf(top.ref()),
         gang,
-        expansion.queueOf(pod),
+        tickets.of(pod),
         expansion.boundsOf(pod),
         direct != null && direct.details() instanceof JobState job && job.lastTry());
   }

@@ -208,6 +208,9 @@ final class Fields {
           VolcanoSpec maxRetry minSuccess plugins policies queue runningEstimate
           VolcanoSpec schedulerName=volcano ttlSecondsAfterFinished
           VolcanoTask maxRetry policies
+          LocalQueueSpec fairSharing
+          WorkloadPriority description
+          WorkloadSpec podSets priorityClassName priorityClassRef priorityClassSource
           """);
 
   /** What an object says of itself, and what only a cluster writes. */

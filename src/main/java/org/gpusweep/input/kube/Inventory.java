@@ -88,6 +88,8 @@ final class Inventory {
 
   final Map<Ref, Quota> quotas = new HashMap<>();
 
+  final KueueReader kueue = new KueueReader();
+
   /** Each PodGroup's {@code minMember}, by {@code namespace/name}. */
   final Map<String, Integer> gangSizes = new HashMap<>();
 

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Map;
 import org.gpusweep.input.kube.kinds.CustomObject;
 import org.gpusweep.input.kube.kinds.JobSet;
+import org.gpusweep.input.kube.kinds.Kueue;
 import org.gpusweep.input.kube.kinds.LeaderWorkerSet;
 import org.gpusweep.input.kube.kinds.MpiJob;
 import org.gpusweep.input.kube.kinds.PodGroup;
@@ -82,7 +83,18 @@ enum Kind {
   RAY_JOB("RayJob", "ray.io/v1", "rayjobs", RayJob.class),
   LEADER_WORKER_SET(
       "LeaderWorkerSet", "leaderworkerset.x-k8s.io/v1", "leaderworkersets", LeaderWorkerSet.class),
-  VOLCANO_JOB("Job", "batch.volcano.sh/v1alpha1", "jobs", VolcanoJob.class);
+  VOLCANO_JOB("Job", "batch.volcano.sh/v1alpha1", "jobs", VolcanoJob.class),
+  CLUSTER_QUEUE("ClusterQueue", Kueue.VERSION, "clusterqueues", Kueue.QuotaObject.class),
+  COHORT("Cohort", Kueue.VERSION, "cohorts", Kueue.QuotaObject.class),
+  LOCAL_QUEUE("LocalQueue", Kueue.VERSION, "localqueues", Kueue.LocalQueue.class),
+  FLAVOR("ResourceFlavor", Kueue.VERSION, "resourceflavors", Kueue.ResourceFlavor.class),
+  TOPOLOGY("Topology", Kueue.VERSION, "topologies", Kueue.Topology.class),
+  WORKLOAD_PRIORITY(
+      "WorkloadPriorityClass",
+      Kueue.VERSION,
+      "workloadpriorityclasses",
+      Kueue.WorkloadPriority.class),
+  WORKLOAD("Workload", Kueue.VERSION, "workloads", Kueue.WorkloadRecord.class);
 
   /** The groups that held some of these kinds before, and their present ones. */
   private static final Map<String, String> FORMER_GROUPS =
@@ -128,7 +140,12 @@ enum Kind {
           PRIORITY_CLASS,
           RUNTIME_CLASS,
           CSI_DRIVER,
-          CLUSTER_RUNTIME ->
+          CLUSTER_RUNTIME,
+          CLUSTER_QUEUE,
+          COHORT,
+          FLAVOR,
+          TOPOLOGY,
+          WORKLOAD_PRIORITY ->
           false;
       default -> true;
     };

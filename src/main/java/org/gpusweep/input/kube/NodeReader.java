@@ -99,14 +99,7 @@ final class NodeReader {
   }
 
   private static List<Taint> taints(NodeSpec spec, NodeStatus status, Item item) {
-    Set<Taint> taints = new LinkedHashSet<>();
-    for (var taint : spec.getTaints()) {
-      taints.add(
-          new Taint(
-              item.required(taint, "key", taint.getKey()),
-              Item.text(taint.getValue()),
-              Selectors.effect(taint, taint.getEffect(), item)));
-    }
+    Set<Taint> taints = new LinkedHashSet<>(Selectors.taints(spec.getTaints(), item));
     for (NodeCondition condition : status.getConditions()) {
       String state = Item.text(condition.getStatus()).toLowerCase(Locale.ROOT);
       String key = CONDITION_TAINTS.get(condition.getType() + "=" + state);

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.gpusweep.input.kube.kinds.Kueue;
 import org.gpusweep.input.kube.kinds.PodGroup;
 import org.gpusweep.input.kube.kinds.PodSet;
 import org.gpusweep.input.kube.kinds.TrainingRuntime;
@@ -72,6 +73,7 @@ final class ObjectReader {
     Item item = binder.bind(object, kind);
     if (item != null && isNew(item)) {
       into.objects++;
+      into.kueue.noteLabels(item, into.objects);
       reduce(item);
     }
     return item;
@@ -80,6 +82,8 @@ final class ObjectReader {
   private void unknown(Tree object, String apiVersion, String kind) {
     if (kind.equals(SnapshotFile.NOTES_KIND)) {
       object.get("warnings").texts().forEach(into.warnings::add);
+    } else if (kind.equals("Configuration") && apiVersion.startsWith("config.kueue.x-k8s.io/")) {
+      into.kueue.controller = KueueConfiguration.read(object, into.warnings);
     } else if (kind.isEmpty()) {
       if (object.has("metadata") && (object.has("apiVersion") || object.has("spec"))) {
         throw object.get("kind").error("is missing");
@@ -108,6 +112,8 @@ final class ObjectReader {
               CSI_DRIVER,
               CLUSTER_RUNTIME,
               TRAINING_RUNTIME,
+              FLAVOR,
+              WORKLOAD_PRIORITY,
               QUOTA ->
               item.uid().isEmpty() ? item.object().toString() : item.uid();
           default -> item.uid();
@@ -173,6 +179,8 @@ final class ObjectReader {
     try {
       if (item.object() instanceof PodGroup group) {
         podGroup(group, item);
+      } else if (item.object() instanceof Kueue) {
+        into.kueue.read(item);
       } else if (item.object() instanceof TrainingRuntime runtime) {
         into.trainingRuntimes.put(item.ref(), runtime);
       } else if (item.kind() == Kind.TRAIN_JOB) {

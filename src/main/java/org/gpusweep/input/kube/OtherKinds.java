@@ -106,11 +106,12 @@ final class OtherKinds {
       throw object.get("kind").error(Text.quote(name) + " would be skipped: " + nearest);
     }
     String example = (kind + " " + name).strip();
-    if (group.equals("kueue.x-k8s.io")) {
+    if (kind.equals("Queue")
+        && List.of("scheduling.volcano.sh", "scheduling.run.ai").contains(group)) {
       warnings.add(
           example,
-          "Kueue",
-          "quotas and flavors are not modelled: queued work is placed wherever it has room");
+          "a queue of " + group,
+          "its quotas are not modelled, so its jobs go wherever they have room");
     } else {
       String field = "kind " + kind + (group.isEmpty() ? "" : " of " + group);
       warnings.add(example, field, "not modelled, so it adds no pods and changes none");

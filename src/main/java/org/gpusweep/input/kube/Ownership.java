@@ -102,7 +102,7 @@ final class Ownership {
     return controller != null && owner.is(controller.uid()) ? controller : null;
   }
 
-  private @Nullable Controller topOf(PodEntry pod) {
+  @Nullable Controller topOf(PodEntry pod) {
     Owner owner = pod.owner();
     Controller direct = find(owner);
     if (direct != null) {

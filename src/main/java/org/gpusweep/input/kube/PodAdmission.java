@@ -27,6 +27,7 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.Selector;
 import org.gpusweep.model.Taint;
+import org.gpusweep.model.Ticket;
 import org.gpusweep.model.Toleration;
 import org.jspecify.annotations.Nullable;
 
@@ -61,14 +62,14 @@ final class PodAdmission {
    * What a pod has from the objects above it.
    *
    * @param siblings the selector by which the scheduler spreads it
-   * @param queue the one in which its owner is suspended, or empty
+   * @param ticket still without its requests
    * @param lastTry whether its Job fails with the next pod that does
    */
   record Origin(
       Selector siblings,
       String controller,
       Gang gang,
-      String queue,
+      Ticket ticket,
       PodControl.JobBounds job,
       boolean lastTry) {}
 
@@ -162,7 +163,7 @@ final class PodAdmission {
     builder.control(
         new PodControl(
             control.scheduler(),
-            control.queue().isEmpty() && isNew ? variant.origin().queue() : control.queue(),
+            Tickets.charged(variant.origin().ticket(), requests),
             control.refusal(),
             control.deadlineMs(),
             variant.origin().job(),

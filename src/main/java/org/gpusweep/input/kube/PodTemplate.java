@@ -17,6 +17,7 @@ import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodVolume;
 import org.gpusweep.model.Startup;
+import org.gpusweep.model.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,12 +125,17 @@ record PodTemplate(
         item.orExcused(
             () -> item.deadlineMs(spec, "activeDeadlineSeconds", spec.getActiveDeadlineSeconds()),
             0L);
+    Ticket.Locality locality =
+        item.orExcused(
+            () -> Tickets.locality(metadata.getAnnotations(), item), Ticket.Locality.NONE);
     PodControl control =
         new PodControl(
             OWN_SCHEDULERS.contains(scheduler) ? "" : scheduler,
-            gates.size() == base.gates().size()
-                ? ""
-                : metadata.getLabels().getOrDefault(Gangs.QUEUE_LABEL, "default"),
+            Ticket.ofPod(
+                gates.size() == base.gates().size()
+                    ? ""
+                    : metadata.getLabels().getOrDefault(Gangs.QUEUE_LABEL, "default"),
+                locality),
             Item.text(spec.getNodeName()).isEmpty() ? item.oddity() : "",
             deadlineMs,
             PodControl.JobBounds.NONE,

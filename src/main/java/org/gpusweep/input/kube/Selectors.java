@@ -95,6 +95,17 @@ final class Selectors {
     };
   }
 
+  static List<Taint> taints(List<io.fabric8.kubernetes.api.model.Taint> given, Item item) {
+    return given.stream()
+        .map(
+            taint ->
+                new Taint(
+                    item.required(taint, "key", taint.getKey()),
+                    Item.text(taint.getValue()),
+                    effect(taint, taint.getEffect(), item)))
+        .toList();
+  }
+
   static List<Toleration> tolerations(
       List<io.fabric8.kubernetes.api.model.Toleration> given, Item item) {
     List<Toleration> tolerations = new ArrayList<>();

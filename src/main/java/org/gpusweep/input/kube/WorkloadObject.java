@@ -106,13 +106,21 @@ record WorkloadObject(
   }
 
   private boolean countByLabels(Map<String, String> labels, long[] lacking) {
-    for (int i = 0; i < lacking.length; i++) {
+    int role = roleOf(labels);
+    if (role >= 0) {
+      lacking[role] = Math.max(0, lacking[role] - 1);
+    }
+    return role >= 0;
+  }
+
+  /** The number of the first role that the labels name, or -1. */
+  int roleOf(Map<String, String> labels) {
+    for (int i = 0; i < roles.size(); i++) {
       if (labels.entrySet().containsAll(roles.get(i).labels().entrySet())) {
-        lacking[i] = Math.max(0, lacking[i] - 1);
-        return true;
+        return i;
       }
     }
-    return false;
+    return -1;
   }
 
   private boolean count(Predicate<Role> serves, long[] lacking) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Scalars;
 import org.gpusweep.engine.spec.Values;
@@ -32,6 +33,12 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
   /** Refuses a name that is neither a setting nor a block. */
   static void checkName(String prefix, String name, Given given) {
     List<String> known = Keys.under(prefix);
+    if (Keys.familyOf(prefix) != null) {
+      if (!name.matches(Keys.PART)) {
+        throw given.error(Text.quote(name) + " is not the name of a Kubernetes object");
+      }
+      return;
+    }
     if (known.contains(name)) {
       return;
     }
@@ -46,7 +53,8 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
   private static List<Map<String, Object>> choices(
       String name, Given given, Inputs inputs, Set<String> listed) {
     Key<?> key = Keys.find(name);
-    if (key != null) {
+    // A name in a family may have dots of its own.
+    if (key != null && !(given.isMap() && Keys.familyOf(name) != null)) {
       return values(key, given, inputs, listed);
     }
     List<Map<String, Object>> choices = new ArrayList<>();
@@ -60,7 +68,12 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
   private static List<Map<String, Object>> block(
       String prefix, Given given, Inputs inputs, Set<String> listed) {
     if (!given.isMap()) {
-      throw given.error("expected none, or a map of " + String.join(", ", Keys.under(prefix)));
+      Key<?> family = Keys.familyOf(prefix);
+      throw given.error(
+          "expected none, or a map "
+              + (family == null
+                  ? "of " + String.join(", ", Keys.under(prefix))
+                  : "that gives " + family.name()));
     }
     List<Map<String, Object>> choices = List.of(Map.of());
     for (Map.Entry<String, Given> field : given.fields().entrySet()) {
@@ -142,6 +155,9 @@ record Axis(String name, List<Map<String, Object>> choices, Set<String> listed)
   List<Key<?>> keys() {
     Set<String> names = new LinkedHashSet<>(listed);
     choices.forEach(choice -> names.addAll(choice.keySet()));
-    return Keys.all().stream().filter(key -> names.contains(key.name())).toList();
+    Stream<Key<?>> members =
+        names.stream().filter(each -> Keys.familyOf(each) != null).sorted().map(Keys::named);
+    return Stream.concat(Keys.all().stream().filter(key -> names.contains(key.name())), members)
+        .toList();
   }
 }

@@ -22,7 +22,20 @@ public final class JobSpec {
   private final Given root;
 
   private JobSpec(Given root) {
-    this.root = root;
+    this.root = nested(root);
+  }
+
+  /** A job may spell a nested setting with dots, as the manual and {@code --set} do. */
+  private static Given nested(Given job) {
+    Map<String, Given> plain = new LinkedHashMap<>(job.fields());
+    plain.keySet().removeIf(name -> name.contains(".") && Keys.find(name) != null);
+    Given nested = job.withFields(plain);
+    for (Map.Entry<String, Given> field : job.fields().entrySet()) {
+      if (!plain.containsKey(field.getKey())) {
+        nested = set(nested, List.of(field.getKey().split("\\.", -1)), field.getValue());
+      }
+    }
+    return nested;
   }
 
   /** From a path or URI. */

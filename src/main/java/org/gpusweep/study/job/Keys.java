@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.spec.Key;
@@ -23,6 +24,12 @@ public final class Keys {
           .toList();
   private static final Map<String, Key<?>> BY_NAME = index(Key::name);
   private static final Map<String, Key<?>> BY_COLUMN = index(Key::column);
+
+  private static final List<Key<?>> FAMILIES =
+      ALL.stream().filter(key -> !key.familyPrefix().isEmpty()).toList();
+
+  /** A Kubernetes name. It has no underscore, so a member's column tells its name. */
+  static final String PART = "[a-z0-9][a-z0-9.-]{0,252}";
 
   private Keys() {}
 
@@ -53,14 +60,26 @@ public final class Keys {
 
   /** The setting of this dotted name; null for a block or an unknown name. */
   public static @Nullable Key<?> find(String name) {
-    return BY_NAME.get(name);
+    Key<?> family = familyOf(name);
+    boolean isMember =
+        family != null && name.matches(Pattern.quote(family.familyPrefix()) + PART + "\\." + PART);
+    return family != null && isMember ? family.member(name) : BY_NAME.get(name);
+  }
+
+  /** The family of settings that a name or a prefix belongs to, or null. */
+  static @Nullable Key<?> familyOf(String name) {
+    return FAMILIES.stream()
+        .filter(family -> name.startsWith(family.familyPrefix()))
+        .findFirst()
+        .orElse(null);
   }
 
   static Key<?> named(String name) {
-    return Objects.requireNonNull(BY_NAME.get(name), name);
+    return Objects.requireNonNull(find(name), name);
   }
 
   static @Nullable Key<?> ofColumn(String column) {
-    return BY_COLUMN.get(column);
+    String name = column.replace('_', '.');
+    return familyOf(name) == null ? BY_COLUMN.get(column) : find(name);
   }
 }

@@ -32,7 +32,11 @@ class KeysTest {
   void noSettingIsAlsoABlockAndEachMakesAPlainColumn() {
     for (Key<?> key : Keys.all()) {
       assertThat(Keys.under(key.name() + ".")).as(key.name()).isEmpty();
-      assertThat(key.column()).matches("[a-z][a-z0-9_]*").doesNotStartWith("policy_");
+      String column =
+          key.familyPrefix().isEmpty()
+              ? key.column()
+              : key.member(key.familyPrefix() + "a.b").column();
+      assertThat(column).matches("[a-z][a-z0-9_]*").doesNotStartWith("policy_");
     }
   }
 }

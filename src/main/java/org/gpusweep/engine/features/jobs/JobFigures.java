@@ -52,7 +52,7 @@ public final class JobFigures implements Feature {
                   number("recorded_wait_s", job -> seconds(job.recordedWaitMs)),
                   whole("preemptions", job -> job.preemptions),
                   whole("failures", job -> job.failures),
-                  text("flavor", job -> ""),
+                  text("flavor", job -> job.flavor),
                   text("nodes", JobRecord::nodes),
                   flag("counted", job -> job.first.counted())))
           .onlyIfKept();
@@ -107,6 +107,8 @@ public final class JobFigures implements Feature {
     List<Column<JobTimes.Totals>> columns = new ArrayList<>(totalsColumns());
     columns.add(0, text("tenant", JobTimes.Totals::tenant));
     columns.add(number("gpu_hours", JobTimes.Totals::gpuHours));
+    columns.add(number("borrowed_gpu_hours", JobTimes.Totals::borrowedGpuHours));
+    columns.add(number("lost_gpu_hours", JobTimes.Totals::lostGpuHours));
     return columns;
   }
 

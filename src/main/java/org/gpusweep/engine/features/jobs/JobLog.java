@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.gpusweep.engine.core.Arrival;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.GangPlan;
@@ -28,6 +29,7 @@ final class JobLog implements Listener {
 
   private final Map<String, JobTimes> tenants = new TreeMap<>(Names::compare);
   private final List<JobRecord> kept = new ArrayList<>();
+  private boolean underQuota;
 
   /** Recorded waits mean something only if the arrivals are as they were recorded. */
   JobLog(Run run, boolean asRecorded) {
@@ -52,6 +54,28 @@ final class JobLog implements Listener {
     if (job.toStart > 0 && --job.toStart == 0) {
       job.lastStartMs = task.startMs();
       job.firstStartMs = job.firstStartMs == JobRecord.NEVER ? job.lastStartMs : job.firstStartMs;
+    }
+  }
+
+  @Override
+  public void admitted(Task task, Supplier<String> flavor) {
+    underQuota = true;
+    if (keep && task.isTimed()) {
+      recordOf(task, false).flavor = flavor.get();
+    }
+  }
+
+  @Override
+  public void borrowed(Task task, double milliMs) {
+    if (task.arrival().counted()) {
+      timesOf(task.arrival().original().tenant()).borrowedMilliMs += milliMs;
+    }
+  }
+
+  @Override
+  public void lost(Task task, double milliMs) {
+    if (task.arrival().counted()) {
+      timesOf(task.arrival().original().tenant()).lostMilliMs += milliMs;
     }
   }
 
@@ -101,13 +125,15 @@ final class JobLog implements Listener {
     open.values().forEach(this::close);
     kept.sort(Comparator.comparingInt(job -> job.first.index()));
     List<JobTimes.Totals> rows = new ArrayList<>();
-    tenants.forEach((name, times) -> rows.add(JobTimes.totals(name, List.of(times))));
+    tenants.forEach((name, times) -> rows.add(JobTimes.totals(name, List.of(times), underQuota)));
     run.result().put(JobFigures.JOBS, kept);
     run.result().put(JobFigures.TENANTS, rows);
     run.result()
         .put(
             JobFigures.FIGURES,
-            rows.size() == 1 ? rows : List.of(JobTimes.totals("", List.copyOf(tenants.values()))));
+            rows.size() == 1
+                ? rows
+                : List.of(JobTimes.totals("", List.copyOf(tenants.values()), underQuota)));
   }
 
   /** A pod joins its job's record once: when it first runs, or is given up before that. */
@@ -162,8 +188,12 @@ final class JobLog implements Listener {
       kept.add(job);
     }
     if (job.first.counted()) {
-      tenants.computeIfAbsent(job.tenant(), name -> new JobTimes()).add(job);
+      timesOf(job.tenant()).add(job);
     }
+  }
+
+  private JobTimes timesOf(String tenant) {
+    return tenants.computeIfAbsent(tenant, name -> new JobTimes());
   }
 
   private static Object keyOf(Task task) {
@@ -171,9 +201,13 @@ final class JobLog implements Listener {
     return isObject(task) ? List.of(spec.namespace(), spec.controller()) : task.job();
   }
 
-  /** A stream's copies of an object's pods come one by one, so each is a job. */
+  /**
+   * A stream's copies of an object's pods come one by one, so each is a job. The gang of a Job with
+   * further completions is only its first pods.
+   */
   private static boolean isObject(Task task) {
-    return task.job().gang() == null
+    return (task.job().gang() == null
+            || task.arrival().original().spec().rules().control().job().parallelism() > 0)
         && task.arrival().suffix() < 0
         && !task.arrival().original().spec().controller().isEmpty();
   }

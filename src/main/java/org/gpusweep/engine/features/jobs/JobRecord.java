@@ -32,6 +32,9 @@ public final class JobRecord {
   int preemptions;
   int failures;
 
+  /** That of its last admission, or empty. */
+  String flavor = "";
+
   /** How many more pods must run for it to have started; -1 until the first does. */
   int toStart = -1;
 

@@ -2,6 +2,7 @@ package org.gpusweep.engine.features.jobs;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.gpusweep.engine.features.Sample;
 import org.gpusweep.model.PodShape;
@@ -20,6 +21,8 @@ public final class JobTimes {
   private long preemptions;
   private double slowdowns;
   private double servedMilliMs;
+  double borrowedMilliMs;
+  double lostMilliMs;
 
   /**
    * Of one tenant, or of all. A summary is null if no job has that time.
@@ -27,6 +30,7 @@ public final class JobTimes {
    * @param unplaced jobs of which some pod was given up
    * @param recorded jobs that started, and whose real start the input gives
    * @param errors how far each of those waits from its recorded wait, either way
+   * @param borrowedGpuHours NaN in a run without quotas
    */
   public record Totals(
       String tenant,
@@ -40,7 +44,9 @@ public final class JobTimes {
       long recorded,
       Sample.@Nullable Summary recordedWaits,
       Sample.@Nullable Summary errors,
-      double gpuHours) {}
+      double gpuHours,
+      double borrowedGpuHours,
+      double lostGpuHours) {}
 
   void add(JobRecord job) {
     unplaced += job.unplaced > 0 ? 1 : 0;
@@ -60,7 +66,7 @@ public final class JobTimes {
     }
   }
 
-  static Totals totals(String tenant, List<JobTimes> parts) {
+  static Totals totals(String tenant, List<JobTimes> parts, boolean underQuota) {
     return new Totals(
         tenant,
         count(parts, part -> part.waits.size()),
@@ -74,9 +80,13 @@ public final class JobTimes {
         count(parts, part -> part.errors.size()),
         summary(parts, part -> part.recordedWaits),
         summary(parts, part -> part.errors),
-        parts.stream().mapToDouble(part -> part.servedMilliMs).sum()
-            / PodShape.WHOLE_GPU
-            / 3_600_000);
+        gpuHours(parts, part -> part.servedMilliMs),
+        underQuota ? gpuHours(parts, part -> part.borrowedMilliMs) : Double.NaN,
+        gpuHours(parts, part -> part.lostMilliMs));
+  }
+
+  private static double gpuHours(List<JobTimes> parts, ToDoubleFunction<JobTimes> milliMs) {
+    return parts.stream().mapToDouble(milliMs).sum() / PodShape.WHOLE_GPU / 3_600_000;
   }
 
   private static long count(List<JobTimes> parts, ToLongFunction<JobTimes> part) {

@@ -66,7 +66,7 @@ public final class Placements implements Feature {
 
     @Override
     public void unplaced(Task task, String reason) {
-      Pod pod = task.arrival().pod();
+      Pod pod = task.isSteered() ? task.pod() : task.arrival().pod();
       add(
           Event.Kind.ARRIVE,
           pod,

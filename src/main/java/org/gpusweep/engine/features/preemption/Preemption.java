@@ -43,7 +43,11 @@ public final class Preemption implements Feature {
               Type.millis(0),
               0L,
               "How long a victim of preemption holds its resources, at most its grace period.")
-          .needs(ScenarioKeys.CLOCK.and(ON));
+          .needs(
+              ScenarioKeys.CLOCK.and(
+                  new Need(
+                      "preemption: priority or Kueue",
+                      settings -> ON.isMet(settings) || settings.kueue().hasQueues())));
 
   public static final Table<Casualties> FIGURES =
       Table.inRuns(

@@ -97,6 +97,9 @@ final class WorkLedger implements Pace {
     double milli = task.arrival().counted() ? task.heldMilli() : 0;
     useful += milli * keptMs;
     lost += milli * (workedMs - keptMs);
+    if (workedMs > keptMs) {
+      run.tell(listener -> listener.lost(task, milli * (workedMs - keptMs)));
+    }
     restarting += milli * restartedMs;
     writing += milli * (ranMs - restartedMs - workedMs);
     return keptMs;

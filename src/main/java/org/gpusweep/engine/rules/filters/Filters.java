@@ -50,7 +50,8 @@ public final class Filters {
     if (any(traits, node -> node.repelling(List.of()) != null)) {
       filters.add(new Taints(nodes));
     }
-    if (any(rules, r -> r.nodes().restricts())) {
+    // Kueue gives the pods that it admits a node selector.
+    if (context.objects().kueue().hasQueues() || any(rules, r -> r.nodes().restricts())) {
       filters.add(new NodeAffinity(nodes));
     }
     if (any(rules, r -> !r.hostPorts().isEmpty())) {
