@@ -90,17 +90,17 @@ final class PlanText {
       plan.addedNodes().stream()
           .filter(count -> count > 0)
           .forEach(count -> buy.put(template.name(), count));
-      double price = template.traits().offer().pricePerHour();
-      entry.set(
-          "price_per_hour",
-          Json.number(
-              plan.addedNodes().isPresent() ? price * plan.addedNodes().getAsInt() : Double.NaN));
       entry
           .put("added_nodes", times(plan.addedNodes(), 1))
           .put("added_gpus", times(plan.addedNodes(), row.added().gpuCount()))
           .put("lower_bound_nodes", times(plan.lowerBound(), 1))
           .put("seeds_placed", plan.seedsPlaced())
           .put("reason", plan.reason());
+      double price = template.traits().offer().pricePerHour();
+      entry.set(
+          "price_per_hour",
+          Json.number(
+              plan.addedNodes().isPresent() ? price * plan.addedNodes().getAsInt() : Double.NaN));
     }
     return json;
   }

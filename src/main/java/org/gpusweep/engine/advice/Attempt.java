@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.Result;
+import org.gpusweep.engine.features.kueue.QuotaKeys;
 import org.gpusweep.engine.features.phases.PhaseTables;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Event;
@@ -17,10 +18,13 @@ import org.gpusweep.engine.spec.Settings;
 /** One seed of one setting, to be run with any number of added nodes. */
 record Attempt(Simulator simulator, Settings settings) {
 
-  /** Without a clock, a pod that preempts would only take another's place, which is no plan. */
+  /** Without a clock, every pod is demand: none may take another's place, or be held by a quota. */
   Attempt {
     if (!ScenarioKeys.CLOCK.isMet(settings)) {
-      settings = settings.with(Preemption.KEY, Preemption.Mode.NONE);
+      settings =
+          settings
+              .with(Preemption.KEY, Preemption.Mode.NONE)
+              .with(QuotaKeys.ADMISSION, QuotaKeys.Admission.NONE);
     }
   }
 

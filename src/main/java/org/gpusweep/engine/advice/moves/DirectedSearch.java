@@ -53,8 +53,9 @@ final class DirectedSearch {
   }
 
   /** First with pods that can move at once, and then with chains. It leaves this much effort. */
-  static Solution of(Board board, Wanted wanted, List<List<Opening>> openings, long spared) {
-    DirectedSearch direct = new DirectedSearch(board, wanted, openings, 0, Solution.NONE);
+  static Solution of(
+      Board board, Wanted wanted, List<List<Opening>> openings, Solution soFar, long spared) {
+    DirectedSearch direct = new DirectedSearch(board, wanted, openings, 0, soFar);
     wanted.nodes.stream()
         .forEach(
             node ->

@@ -9,19 +9,27 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.gpusweep.engine.advice.Obstacles;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Protection;
 import org.gpusweep.engine.core.Trial;
 import org.gpusweep.engine.scheduler.Resource;
+import org.gpusweep.model.GpuLayout;
+import org.gpusweep.model.GpuNeed;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
 
 /** The reasons, short of a search, for which no moves can start a job. */
 final class Hopeless {
+  private static final String PHYSICAL = "physical GPUs";
+  private static final String UNITS = "units of a GPU resource";
+
   private Hopeless() {}
 
   /** For a job that does not fit although every pod that may move has left. */
@@ -106,24 +114,19 @@ final class Hopeless {
     resources.add(
         0,
         new Resource(
-            "gpu",
+            PHYSICAL,
             PodShape::demandMilli,
             state -> state.idleMilli() - state.type().layout().downMilli(),
             Resource.GPU.number(),
             Resource.GPU.unit()));
+    wanted.pods().stream()
+        .map(pod -> pod.shape().gpuResource())
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .map(Hopeless::units)
+        .forEach(resources::add);
     for (Resource resource : resources) {
       BitSet reach = reach(board, wanted, resource);
-      // The size of a replica or of a memory request depends on its node, so such GPUs do not add
-      // up.
-      boolean adds =
-          !resource.name().equals("gpu")
-              || (wanted.pods().stream().noneMatch(pod -> pod.shape().isSized())
-                  && reach.stream()
-                      .allMatch(
-                          node ->
-                              !board.now.state(node).type().layout().isShared()
-                                  && board.on(node).stream()
-                                      .noneMatch(mover -> mover.pod.shape().isSized())));
       long needed =
           wanted.pods().stream()
               .map(Pod::shape)
@@ -132,7 +135,7 @@ final class Hopeless {
               .limit(wanted.quorum)
               .sum();
       long free = reach.stream().mapToObj(board.now::state).mapToLong(resource.offered()).sum();
-      if (adds && free < needed) {
+      if (free < needed && addsUp(resource, board, wanted, reach)) {
         return ("it needs "
                 + resource.words(needed)
                 + ", and its nodes and those that their pods could move to have only ")
@@ -140,6 +143,56 @@ final class Hopeless {
       }
     }
     return null;
+  }
+
+  /** A GPU resource as Kubernetes counts it, be its unit a GPU, a replica or a MIG instance. */
+  private static Resource units(String name) {
+    PodShape unit =
+        PodShape.builder(0, 0)
+            .gpus(1, PodShape.WHOLE_GPU)
+            .need(GpuNeed.of(1, PodShape.WHOLE_GPU), 1)
+            .gpuResource(name)
+            .build();
+    ToLongFunction<NodeState> free =
+        node ->
+            Stream.iterate(
+                    node,
+                    state -> state.hasGpusFor(unit),
+                    state -> state.with(unit, state.tightestDevices(unit)))
+                .count();
+    return new Resource(
+        UNITS,
+        shape -> shape.gpuResource().equals(name) ? shape.need().count() : 0,
+        free,
+        Long::toString,
+        name);
+  }
+
+  /** Whether each pod takes the same amount on any of these nodes, and no other pod frees any. */
+  private static boolean addsUp(Resource resource, Board board, Wanted wanted, BitSet nodes) {
+    Stream<PodShape> shapes =
+        Stream.concat(
+                wanted.pods().stream(),
+                nodes.stream()
+                    .boxed()
+                    .flatMap(node -> board.on(node).stream())
+                    .map(mover -> mover.pod))
+            .map(Pod::shape)
+            .filter(shape -> shape.gpuCount() > 0);
+    Stream<GpuLayout> layouts =
+        nodes.stream().mapToObj(node -> board.now.state(node).type().layout());
+    return switch (resource.name()) {
+      case PHYSICAL ->
+          shapes.noneMatch(PodShape::isSized) && layouts.noneMatch(GpuLayout::isShared);
+      case UNITS ->
+          layouts.allMatch(layout -> layout.cards().isEmpty())
+              && shapes.allMatch(
+                  shape ->
+                      !shape.gpuResource().isEmpty()
+                          && shape.need().isUnits()
+                          && shape.need().further().isEmpty());
+      default -> true;
+    };
   }
 
   /** The job's nodes, and all to which some of the resource could move from them, by any chain. */

@@ -20,12 +20,12 @@ public record Relocation(
     Pod pod, String from, String to, List<String> cordoned, double lostGpuHours) {
 
   /** Makes the solution's moves on the board. */
-  static List<Relocation> of(Solution solution, Board board, Wanted wanted) {
+  static List<Relocation> of(Solution solution, Board board, List<Pod> wanted) {
     List<Board.Step> steps = solution.steps();
     // Where a pod's node bears on other nodes, or it must be found again, it is left no choice.
     boolean exact =
         steps.stream().map(Board.Step::mover).distinct().count() < steps.size()
-            || Stream.concat(steps.stream().map(step -> step.mover().pod), wanted.pods().stream())
+            || Stream.concat(steps.stream().map(step -> step.mover().pod), wanted.stream())
                 .anyMatch(Relocation::bearsOnOtherNodes);
     List<Node> nodes = board.now.nodes();
     List<Relocation> moves = new ArrayList<>();

@@ -3,11 +3,10 @@ package org.gpusweep.engine.advice.moves;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.gpusweep.engine.advice.AsItIs;
-import org.gpusweep.engine.advice.moves.Wanted.Opening;
+import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Policy;
@@ -57,53 +56,33 @@ public record Unblocking(
    */
   public static Unblocking of(String name, Cluster given, Workload waiting, double effort) {
     Cluster cluster = AsItIs.settled(given);
-    Supplier<Run> seated =
-        () ->
-            AsItIs.seat(
-                cluster, waiting.pods(), List.of(), Policy.of("best-fit"), Registry.builtIn());
-    Run run = seated.get();
-    Target target = Target.of(name, waiting, run.cluster());
+    Run run = seat(cluster, waiting.pods());
+    Target target = Target.of(name, waiting, run);
     if (!target.hold().isEmpty()) {
       return none(target, OptionalInt.empty(), target.hold(), run);
     }
+    // Kueue's flavors may give the job rules for which the first scheduler has no filter.
+    List<Pod> tried = Stream.concat(waiting.pods().stream(), target.pods().stream()).toList();
+    LiveCluster now =
+        target.pods().stream().allMatch(pod -> pod.spec().rules().control().queue().isEmpty())
+            ? run.cluster()
+            : seat(cluster, tried).cluster();
     long steps = (long) (effort * (STEPS + STEPS_PER_NODE * cluster.nodes().size()));
-    Board board =
-        new Board(run.cluster(), seated.get().cluster(), waiting.pods(), new Effort(steps));
-    Wanted wanted = new Wanted(target.pods(), target.quorum(), board);
-    List<List<Opening>> openings =
-        IntStream.range(0, board.size())
-            .mapToObj(node -> wanted.openings(node, mover -> true))
-            .toList();
-    Layout bound = Layout.cheapest(wanted, openings, Clearing::floor, board.effort);
-    String hopeless =
-        bound.cost() == Mover.NEVER
-            ? Hopeless.whyNoLayout(board, wanted, bound)
-            : Hopeless.whyTooFull(board, wanted);
-    if (hopeless != null) {
-      return none(target, OptionalInt.empty(), hopeless, run);
-    }
-    // However much the bound took, the searches get their share.
-    board.effort.spend(Math.min(0, board.effort.left() - steps / 2));
-    Solution found = DirectedSearch.of(board, wanted, openings, board.effort.left() / 3);
-    ExhaustiveSearch search = new ExhaustiveSearch(board, wanted, openings, bound.cost(), found);
+    Board board = new Board(now, seat(cluster, tried).cluster(), waiting.pods(), new Effort(steps));
+    MoveSearch search = new MoveSearch(board, target, target.domains(cluster));
     Solution best = search.best();
+    long floor = target.needsOneDomain() ? search.floor() : 0;
     OptionalInt least =
-        search.floor() == Mover.NEVER
-            ? OptionalInt.empty()
-            : OptionalInt.of((int) (search.floor() / Mover.MOVE));
+        floor == Mover.NEVER ? OptionalInt.empty() : OptionalInt.of((int) (floor / Mover.MOVE));
     if (!best.exists()) {
-      return none(
-          target,
-          least,
-          least.isEmpty()
-              ? "every order of moves was tried, and either the pods in its way find no other place, or a budget or a rule forbids it"
-              : "the search reached its limit. At least "
-                  + least.getAsInt()
-                  + " move(s) would be needed, and --effort searches further",
-          run);
+      String within =
+          target.levels().isEmpty()
+              ? ""
+              : "its pods must share one " + String.join(" and one ", target.levels()) + ", and ";
+      return none(target, least, within + search.whyNone(), run);
     }
     List<Pod> stuck = rivals(waiting, target, board, false);
-    List<Relocation> moves = Relocation.of(best, board, wanted);
+    List<Relocation> moves = Relocation.of(best, board, target.pods());
     warn(
         moves,
         rivals(new Workload(stuck, ClusterObjects.NONE, List.of()), target, board, true),
@@ -116,9 +95,13 @@ public record Unblocking(
         moves,
         nodes,
         least,
-        search.floor() >= best.cost(),
+        floor >= best.cost(),
         "",
         run.result().warnings());
+  }
+
+  private static Run seat(Cluster cluster, List<Pod> tried) {
+    return AsItIs.seat(cluster, tried, List.of(), Policy.of("best-fit"), Registry.builtIn());
   }
 
   /** The other pods that the scheduler is trying, and that fit now or do not. */

@@ -43,7 +43,8 @@ final class Wanted {
   /** One way to put some of the pods on a node. */
   record Opening(int node, int part, Clearing clearing) {}
 
-  Wanted(List<Pod> pods, int quorum, Board board) {
+  /** For pods that must keep to these nodes. */
+  Wanted(List<Pod> pods, int quorum, BitSet domain, Board board) {
     this.quorum = quorum;
     this.board = board;
     Map<Object, List<Pod>> alike = new LinkedHashMap<>();
@@ -61,8 +62,7 @@ final class Wanted {
               List.of(pod.shape(), rules, pod.pin(), own, labelsMatter ? pod.labels() : ""),
               first -> {
                 Obstacles obstacles = new Obstacles(board.bare, pod);
-                return Board.select(
-                    IntStream.range(0, board.size()), node -> !obstacles.block(node));
+                return Board.select(domain.stream(), node -> !obstacles.block(node));
               });
       usable.put(pod, open);
       alike

@@ -52,6 +52,12 @@ public final class QuotaCheck {
                       + ".");
     }
 
+    /** Whether enough room on the nodes would start it, without any eviction by Kueue. */
+    public boolean lacksOnlyRoom() {
+      return victims.isEmpty()
+          && (holdup == null || holdup.cause().compareTo(Holdup.Cause.TOPOLOGY) >= 0);
+    }
+
     /**
      * Whether the room on the nodes is a question of its own, which Kueue neither asks nor changes.
      */

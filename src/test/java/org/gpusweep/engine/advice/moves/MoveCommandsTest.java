@@ -90,6 +90,46 @@ class MoveCommandsTest {
         .contains("Moves cannot lift a quota");
   }
 
+  /** Only nodes 1 and 2 share a zone, and node 0 is empty. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    16 | false | 1 move would start ml/train. It is proved
+    16 | true  | 2 moves would start ml/train. It is proved
+    15 | false | it needs 16 nvidia.com/gpu of flavor f, and 15 are left to it
+    """)
+  void aQueuedJobNeedsItsQuotaAndThenRoomInOneDomain(int quota, boolean together, String answer)
+      throws IOException {
+    Site site =
+        new Site("ml")
+            .host(8, 16, "a", "y")
+            .host(8, 16, "a", "z")
+            .host(8, 16, "a", "z")
+            .host(8, 16, "b", "z");
+    site.add("one", 1, 1, 1);
+    site.add("two", 1, 1, 2);
+    String kueue =
+        """
+      {'apiVersion':'kueue.x-k8s.io/v1beta2','kind':'Topology','metadata':{'name':'t'},'spec':{'levels':[{'nodeLabel':'zone'},{'nodeLabel':'kubernetes.io/hostname'}]}},
+      {'apiVersion':'kueue.x-k8s.io/v1beta2','kind':'ResourceFlavor','metadata':{'name':'f'},'spec':{'nodeLabels':{'pool':'a'},'topologyName':'t'}},
+      {'apiVersion':'kueue.x-k8s.io/v1beta2','kind':'ClusterQueue','metadata':{'name':'q'},'spec':{'namespaceSelector':{},'resourceGroups':[
+        {'coveredResources':['nvidia.com/gpu'],'flavors':[{'name':'f','resources':[{'name':'nvidia.com/gpu','nominalQuota':%s}]}]}]}},
+      {'apiVersion':'kueue.x-k8s.io/v1beta2','kind':'LocalQueue','metadata':{'name':'main','namespace':'ml'},'spec':{'clusterQueue':'q'}},
+      {'apiVersion':'batch/v1','kind':'Job','metadata':{'name':'train','namespace':'ml','labels':{'kueue.x-k8s.io/queue-name':'main'}},
+       'spec':{'suspend':true,'parallelism':2,'completions':2,'template':{'metadata':{'annotations':{%s}},
+        'spec':{'containers':[{'name':'c','resources':{'limits':{'nvidia.com/gpu':8}}}]}}}},
+      """
+            .formatted(quota, together ? "'kueue.x-k8s.io/podset-required-topology':'zone'" : "")
+            .replace('\'', '"');
+    String dump = site.dump().replace("\"items\":[", "\"items\":[" + kueue);
+    assertThat(run(dump, "unblock", "train").out()).contains(answer);
+    Path node = Files.writeString(folder.resolve("node.json"), site.node(0));
+    assertThat(run(dump, "plan", "--catalog", node).out().contains("buying cannot lift a quota"))
+        .isEqualTo(quota < 16);
+  }
+
   @Test
   void aNameThatKubernetesWouldRefuseNeverReachesAScript() throws IOException {
     Finished refused =
@@ -160,6 +200,12 @@ class MoveCommandsTest {
             Cli.run("unblock", "big-train", "--cluster", cases.resolve("company/cluster.json"))
                 .out())
         .startsWith("5 moves would start team-b/big-train. It is proved");
+    Path company = cases.resolve("company/cluster.json");
+    assertThat(Cli.run("unblock", "queued-train", "--cluster", company).out())
+        .contains("Moves cannot lift a quota");
+    assertThat(Cli.run("unblock", "nbwait-1778b", "--cluster", company).out())
+        .startsWith("No moves can start")
+        .contains("1 nvidia.com/mig-1g.10gb");
     assertThat(
             json(Cli.run(
                     "unblock",
