@@ -39,8 +39,8 @@ public final class GoRandom {
     if ((n & (n - 1)) == 0) {
       return value & (n - 1);
     }
-    int limit = Integer.MAX_VALUE - (int) ((1L << 31) % n);
-    while (value > limit) {
+    // The remainder is below n, so most draws need no division for their limit.
+    while (value > Integer.MAX_VALUE - n && value > Integer.MAX_VALUE - (1L << 31) % n) {
       value = (int) (draw() >> 32);
     }
     return value % n;

@@ -126,8 +126,14 @@ final class Catalog {
     if (arrived != null && !task.isSteered()) {
       return arrived;
     }
-    boolean fits = arrived != null && arrived.feasibility == Feasibility.FITS;
-    return classify(task.pod(), fits ? Feasibility.FITS : Feasibility.NEEDS_OTHERS);
+    Pod pod = task.pod();
+    Feasibility given =
+        (arrived != null && arrived.feasibility == Feasibility.FITS)
+            ? Feasibility.FITS
+            : Feasibility.NEEDS_OTHERS;
+    return (arrived == null || !pod.pin().node().isEmpty())
+        ? classify(pod, given)
+        : arrived.steered.computeIfAbsent(pod.spec().rules(), rules -> classify(pod, given));
   }
 
   /** Once the clock runs, it is too late to ask what fits the empty cluster, so that is given. */

@@ -1,11 +1,13 @@
 package org.gpusweep.engine.queue;
 
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.gpusweep.engine.core.Remedy;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodRules;
 import org.gpusweep.model.PodShape;
 
 /**
@@ -49,6 +51,9 @@ final class EquivalenceClass {
 
   /** Its place among the run's classes. */
   final int id;
+
+  /** The classes of its pods once a queue has given them these rules. */
+  final IdentityHashMap<PodRules, EquivalenceClass> steered = new IdentityHashMap<>(1);
 
   final List<EquivalenceClass> alone = List.of(this);
 

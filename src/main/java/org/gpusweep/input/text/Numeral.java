@@ -24,6 +24,12 @@ public record Numeral(@Nullable BigDecimal withPoint, @Nullable BigDecimal withC
     if (text.length() > MAX_CHARS) {
       return null;
     }
+    int point = onlyPoint(text);
+    if (point > 0) {
+      BigDecimal value = new BigDecimal(text);
+      boolean mayBeGrouped = point <= 3 && text.charAt(0) != '0' && text.length() == point + 4;
+      return new Numeral(value, mayBeGrouped ? new BigDecimal(value.unscaledValue()) : null);
+    }
     String signed = text.replace('\u2212', '-');
     BigDecimal withPoint = read(POINT.matcher(signed));
     BigDecimal withComma = read(COMMA.matcher(signed));
@@ -36,6 +42,17 @@ public record Numeral(@Nullable BigDecimal withPoint, @Nullable BigDecimal withC
       return withPoint == null ? withComma : withPoint;
     }
     return withPoint.compareTo(withComma) == 0 ? withPoint : null;
+  }
+
+  /** Where the point stands in the usual form, which has nothing else but digits; or else -1. */
+  private static int onlyPoint(String text) {
+    int point = text.indexOf('.');
+    for (int i = 0; i < text.length() && point > 0; i++) {
+      if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) {
+        return -1;
+      }
+    }
+    return point == text.length() - 1 ? -1 : point;
   }
 
   private static Pattern form(String decimal, String grouping) {

@@ -182,7 +182,9 @@ final class TimeColumns {
     if (NumberCells.plain(cell) >= 0) {
       return true;
     }
-    return cell.indexOf(':') < 0 && Numeral.parse(cell.replaceFirst("\\h?\\p{L}+$", "")) != null;
+    boolean bare = Character.isDigit(cell.charAt(cell.length() - 1));
+    return cell.indexOf(':') < 0
+        && Numeral.parse(bare ? cell : cell.replaceFirst("\\h?\\p{L}+$", "")) != null;
   }
 
   private long count(TraceColumn column, String cell) {

@@ -34,7 +34,19 @@ final class Ask {
 
   /** A flavor, with its slot for each of a part's amounts. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Option(KueueObjects.Flavor flavor, int[] slots) {}
+  record Option(KueueObjects.Flavor flavor, int[] slots) {
+    /** Each has an array of its own, which is far quicker to compare than a flavor. */
+    @Override
+    @SuppressWarnings("ArrayEquals")
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Option that && slots == that.slots;
+    }
+
+    @Override
+    public int hashCode() {
+      return System.identityHashCode(slots);
+    }
+  }
 
   Ask(
       ClusterQueue queue,

@@ -23,23 +23,41 @@ final class ClassicPreemption {
   /** None if the preemptor cannot be made to fit. */
   static List<Work> victims(Eviction eviction) {
     ClusterQueue queue = eviction.queue;
-    List<Source> sources = new ArrayList<>();
+    Eviction.Candidates own = eviction.candidatesIn(queue);
     boolean mayEvictBorrowing = queue.rules.borrowingEvictsUpTo() != null;
+    boolean mayEndNominal =
+        (mayEvictBorrowing || isBelowNominal(queue, eviction.lacking))
+            && couldEndWithinNominal(eviction, own);
+    List<Source> sources = new ArrayList<>();
     if (queue.rules.reclaim() != QueueSpec.Victims.NEVER) {
-      gather(eviction, mayEvictBorrowing || isBelowNominal(queue, eviction.lacking), sources);
+      gather(eviction, mayEvictBorrowing || mayEndNominal, sources);
     }
     boolean hasOthers = !sources.isEmpty();
     boolean isOwed = hasOthers && sources.get(sources.size() - 1).claim() == Claim.OWED;
-    Eviction.Candidates own = eviction.candidatesIn(queue);
     if (!own.isEmpty()) {
       sources.add(new Source(own, Claim.OWN, null));
     }
-    if (!hasOthers || (!mayEvictBorrowing && !isBelowNominal(queue, eviction.lacking))) {
+    if (!hasOthers || !mayEndNominal) {
       return attempt(eviction, sources, true);
     }
     boolean borrowsFirst = mayEvictBorrowing || isOwed;
     List<Work> victims = attempt(eviction, sources, borrowsFirst);
     return victims.isEmpty() ? attempt(eviction, sources, !borrowsFirst) : victims;
+  }
+
+  /** Only victims of its own queue can bring that about, so this spares a search of the others. */
+  private static boolean couldEndWithinNominal(Eviction eviction, Eviction.Candidates own) {
+    Usage usage = eviction.usage;
+    boolean could = true;
+    for (int i = 0; i < usage.size && could; i++) {
+      long more = usage.amounts[i];
+      while (eviction.queue.borrowsWith(usage.slots[i], more) && !own.isEmpty()) {
+        more -= own.take().usage.at(usage.slots[i]);
+      }
+      could = !eviction.queue.borrowsWith(usage.slots[i], more);
+      own.rewind();
+    }
+    return could;
   }
 
   private static boolean isBelowNominal(ClusterQueue queue, Usage lacking) {

@@ -1,6 +1,5 @@
 package org.gpusweep.engine.features.kueue;
 
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -17,8 +16,8 @@ final class FairPreemption {
   /** The queues that may still give a victim. */
   private final IdentityHashMap<Holder, Eviction.Candidates> open = new IdentityHashMap<>(4);
 
-  /** The candidates that the first pass spared. */
-  private final IdentityHashMap<ClusterQueue, List<Work>> spared = new IdentityHashMap<>(4);
+  /** Of each queue, the first candidate that the first pass spared. */
+  private final IdentityHashMap<ClusterQueue, Work> spared = new IdentityHashMap<>(4);
 
   FairPreemption(Eviction eviction, List<KueueObjects.Strategy> strategies) {
     this.eviction = eviction;
@@ -28,16 +27,18 @@ final class FairPreemption {
 
   /** None if the preemptor cannot be made to fit. */
   List<Work> victims() {
+    own.use(eviction.usage, 1);
+    boolean withinNominal = !own.borrows(eviction.lacking);
+    offer(own);
+    // Without victims of its own, its share stays, and the others' can only fall.
+    double least = (withinNominal || !open.isEmpty()) ? 0 : own.share();
     for (ClusterQueue queue : own.tree.queues) {
-      if (queue == own || queue.borrows(eviction.lacking)) {
-        Eviction.Candidates candidates = eviction.candidatesIn(queue);
-        if (!candidates.isEmpty()) {
-          open.put(queue, candidates);
-        }
+      boolean isBelow = queue.parent == own.parent && queue.share() < least;
+      if (queue != own && !isBelow && queue.borrows(eviction.lacking)) {
+        offer(queue);
       }
     }
-    own.use(eviction.usage, 1);
-    boolean fits = firstPass() || (strategies.size() > 1 && secondPass());
+    boolean fits = firstPass(withinNominal) || (strategies.size() > 1 && secondPass());
     own.use(eviction.usage, -1);
     if (fits) {
       return eviction.finish(true);
@@ -46,8 +47,14 @@ final class FairPreemption {
     return List.of();
   }
 
-  private boolean firstPass() {
-    boolean withinNominal = !own.borrows(eviction.lacking);
+  private void offer(ClusterQueue queue) {
+    Eviction.Candidates candidates = eviction.candidatesIn(queue);
+    if (!candidates.isEmpty()) {
+      open.put(queue, candidates);
+    }
+  }
+
+  private boolean firstPass(boolean withinNominal) {
     for (Eviction.Candidates from = highest(); from != null; from = highest()) {
       Work victim = from.from == own || withinNominal ? from.take() : firstThatIsFair(from);
       if (victim != null && fitsWithout(victim)) {
@@ -64,9 +71,8 @@ final class FairPreemption {
     double before = theirs.share();
     if (ours > before) {
       // Neither strategy can hold for any of them, in this pass.
-      while (!candidates.isEmpty()) {
-        spare(candidates.take());
-      }
+      spared.putIfAbsent(queue, candidates.peek());
+      candidates.drop();
     }
     while (!candidates.isEmpty()) {
       Work work = candidates.take();
@@ -79,19 +85,15 @@ final class FairPreemption {
       if (fair) {
         return work;
       }
-      spare(work);
+      spared.putIfAbsent(queue, work);
     }
     return null;
-  }
-
-  private void spare(Work work) {
-    spared.computeIfAbsent(work.queue, first -> new ArrayList<>()).add(work);
   }
 
   /** At most one victim from each queue. */
   private boolean secondPass() {
     open.clear();
-    spared.forEach((queue, works) -> open.put(queue, eviction.new Candidates(queue, works)));
+    spared.forEach((queue, work) -> open.put(queue, eviction.new Candidates(queue, List.of(work))));
     for (Eviction.Candidates from = highest(); from != null; from = highest()) {
       if (sideOf(own, from.from).share() < sideOf(from.from, own).share()
           && fitsWithout(from.peek())) {
@@ -128,8 +130,10 @@ final class FairPreemption {
     double bestShare = -1;
     boolean bestIsCohort = false;
     for (Holder child : holder.children) {
-      Eviction.Candidates its = child == ours || child.borrowsAnything() ? highest(child) : null;
-      double share = its == null ? -1 : child.share();
+      double share = child.share();
+      boolean counts =
+          share >= bestShare && (child == ours || share > 0 || child.borrowsAnything());
+      Eviction.Candidates its = counts ? highest(child) : null;
       boolean isCohort = !(child instanceof ClusterQueue);
       if (its != null
           && (best == null

@@ -37,6 +37,9 @@ class Holder {
 
   private final double[] reachByResource;
 
+  /** Negative once the usage has changed. */
+  private double share;
+
   Holder(QueueSpec spec, int slots, int[][] slotsByResource) {
     this.spec = spec;
     this.slotsByResource = slotsByResource;
@@ -129,6 +132,13 @@ class Holder {
 
   /** Its share under fair sharing: of the resource of which it borrows the largest part. */
   double share() {
+    if (share < 0) {
+      share = measureShare();
+    }
+    return share;
+  }
+
+  private double measureShare() {
     double most = 0;
     for (int resource = 0; parent != null && resource < slotsByResource.length; resource++) {
       long borrowed = 0;
@@ -154,6 +164,7 @@ class Holder {
   private void use(int slot, long amount) {
     long before = drawn(slot);
     used[slot] += amount;
+    share = -1;
     if (parent != null) {
       parent.use(slot, drawn(slot) - before);
     }
