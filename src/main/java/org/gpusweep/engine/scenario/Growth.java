@@ -8,9 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.engine.spec.ColumnType;
+import org.gpusweep.engine.spec.Entry;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Scalars;
 import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Type;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Names;
 import org.gpusweep.model.Pod;
@@ -23,10 +25,35 @@ public final class Growth {
 
   public static final Key<Double> KEY =
       Key.of(
-          "growth",
-          new Scalars.Scalar<>(ColumnType.NUMBER, text -> List.of(parse(text)), Growth::text),
-          0.0,
-          "Demand beyond today's, running and pending, such as 40%.");
+          "growth", new Share(), 0.0, "Demand beyond today's, running and pending, such as 40%.");
+
+  /** A number in its column, and a percentage in a job file. */
+  private record Share() implements Type<Double> {
+    @Override
+    public List<Double> read(Entry entry) {
+      return List.of(parse(entry.text()));
+    }
+
+    @Override
+    public String canonical(Double value) {
+      return text(value);
+    }
+
+    @Override
+    public ColumnType kind() {
+      return ColumnType.NUMBER;
+    }
+
+    @Override
+    public Object cell(Double value) {
+      return value;
+    }
+
+    @Override
+    public Object resolved(Double value) {
+      return text(value);
+    }
+  }
 
   private Growth() {}
 

@@ -129,8 +129,7 @@ public final class Scalars {
     };
   }
 
-  public record Scalar<T>(
-      ColumnType kind, Function<String, List<T>> parse, Function<T, String> format)
+  record Scalar<T>(ColumnType kind, Function<String, List<T>> parse, Function<T, String> format)
       implements Type<T> {
     @Override
     public List<T> read(Entry entry) {

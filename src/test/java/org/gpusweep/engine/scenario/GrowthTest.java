@@ -2,6 +2,9 @@ package org.gpusweep.engine.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -21,8 +24,11 @@ import org.gpusweep.model.PodSpec;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.SideStream;
 import org.gpusweep.model.Workload;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.job.JobSpec;
 import org.gpusweep.testing.Setup;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class GrowthTest {
   private static final Cluster CLUSTER =
@@ -84,5 +90,19 @@ class GrowthTest {
                 .waits()
                 .meanS())
         .isEqualTo(40);
+  }
+
+  @Test
+  void itIsAnAxisThatAResolvedJobGivesAgain(@TempDir Path folder) throws IOException {
+    Grid grid =
+        JobSpec.exampleRun()
+            .with("inflation", "none")
+            .with("growth", "0%,0.4,150 %")
+            .grid(Registry.builtIn());
+    Grid again =
+        JobSpec.read(Files.writeString(folder.resolve("job.yaml"), grid.resolvedJob()).toString())
+            .grid(Registry.builtIn());
+    assertThat(IntStream.range(0, again.size()).mapToObj(run -> again.run(run).cell("growth")))
+        .containsExactly(0.0, 0.4, 1.5);
   }
 }

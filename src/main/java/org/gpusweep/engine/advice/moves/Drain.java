@@ -25,6 +25,7 @@ import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.Taint;
 import org.gpusweep.model.Workload;
 
 /**
@@ -146,6 +147,16 @@ public record Drain(
     }
     List<Fate> fates = harmed(other) > harmed(lucky) ? other : lucky;
     warnOfPreemption(fates, run);
+    leaving.stream()
+        .map(Placement::pod)
+        .filter(pod -> Taint.UNSCHEDULABLE.toleratedBy(pod.spec().rules().tolerations()))
+        .findFirst()
+        .ifPresent(
+            pod ->
+                run.warn(
+                    "pods such as "
+                        + pod.fullName()
+                        + " tolerate a cordon, so the scheduler may put them back on a drained node"));
     Set<String> started = starting.stream().map(Pod::fullName).collect(Collectors.toSet());
     return new Drain(
         drained.stream().mapToObj(cluster.nodes()::get).toList(),

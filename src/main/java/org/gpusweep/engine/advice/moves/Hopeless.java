@@ -146,12 +146,12 @@ final class Hopeless {
   }
 
   /** A GPU resource as Kubernetes counts it, be its unit a GPU, a replica or a MIG instance. */
-  private static Resource units(String name) {
+  private static Resource units(String resource) {
     PodShape unit =
         PodShape.builder(0, 0)
             .gpus(1, PodShape.WHOLE_GPU)
             .need(GpuNeed.of(1, PodShape.WHOLE_GPU), 1)
-            .gpuResource(name)
+            .gpuResource(resource)
             .build();
     ToLongFunction<NodeState> free =
         node ->
@@ -162,10 +162,10 @@ final class Hopeless {
                 .count();
     return new Resource(
         UNITS,
-        shape -> shape.gpuResource().equals(name) ? shape.need().count() : 0,
+        shape -> shape.gpuResource().equals(resource) ? shape.need().count() : 0,
         free,
         Long::toString,
-        name);
+        resource);
   }
 
   /** Whether each pod takes the same amount on any of these nodes, and no other pod frees any. */

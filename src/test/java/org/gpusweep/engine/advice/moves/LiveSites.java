@@ -37,7 +37,7 @@ final class LiveSites implements AutoCloseable {
     sites.forEach(this::create);
     kubelets.scheduleWithFixedDelay(this::tend, 0, 300, TimeUnit.MILLISECONDS);
     plane.startScheduler();
-    plane.startControllers("replicaset,disruption");
+    plane.startControllers("replicaset,job,statefulset,disruption");
     sites.forEach(this::awaitRest);
     plane.await(
         "the budgets",
@@ -60,7 +60,7 @@ final class LiveSites implements AutoCloseable {
                                 .equals(budget.getStatus().getExpectedPods())));
   }
 
-  /** Pods that are alike in all but their names share a ReplicaSet. */
+  /** Pods that are alike in all but their names share a controller. */
   private void create(Site site) {
     plane
         .client()
@@ -75,21 +75,23 @@ final class LiveSites implements AutoCloseable {
         site.guests.stream()
             .collect(
                 Collectors.groupingBy(
-                    guest -> guest.sort + site.replicaSet(guest, "", 0),
+                    guest -> guest.sort + site.controller(guest, "", 0),
                     TreeMap::new,
                     Collectors.toList()));
     for (List<Guest> guests : alike.values()) {
       Guest first = guests.get(0);
+      // A StatefulSet knows its pod by name.
+      String set = first.owner.equals("StatefulSet") ? first.app : first.name;
       String uid =
           List.of(Site.Sort.BARE, Site.Sort.WANTED, Site.Sort.DAEMON).contains(first.sort)
               ? "none"
               : plane
                   .client()
-                  .resource(site.replicaSet(first, first.name, guests.size()))
+                  .resource(site.controller(first, set, guests.size()))
                   .create()
                   .getMetadata()
                   .getUid();
-      guests.forEach(guest -> plane.client().resource(site.pod(guest, first.name, uid)).create());
+      guests.forEach(guest -> plane.client().resource(site.pod(guest, set, uid)).create());
     }
     site.budgets.keySet().forEach(app -> plane.client().resource(site.budget(app)).create());
   }

@@ -26,22 +26,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Carries out the advice on a real control plane, where the scheduler chooses the nodes. */
 class MovesIT {
-  private static final int SITES = Integer.getInteger("sites", 4);
+  private static final int SITES = Integer.getInteger("sites", 3);
 
   @TempDir Path folder;
 
   @Test
   void theScriptStartsTheJobAndADrainEndsAsForetold() throws IOException {
-    List<Site> blocked =
-        LongStream.range(0, 100L * SITES)
-            .mapToObj(Site::random)
-            .filter(
-                site ->
-                    site.unblock().moves().size() >= 2
-                        && site.guests.stream().filter(guest -> guest.host < 0).count()
-                            == site.minMember)
-            .limit(SITES)
-            .toList();
+    List<Site> blocked = new ArrayList<>(List.of(withOtherOwners()));
+    LongStream.range(0, 100L * SITES)
+        .mapToObj(Site::random)
+        .filter(
+            site ->
+                site.unblock().moves().size() >= 2
+                    && site.guests.stream().filter(guest -> guest.host < 0).count()
+                        == site.minMember)
+        .limit(SITES)
+        .forEach(blocked::add);
     List<Site> drained = drainSites();
     try (ControlPlane plane = ControlPlane.start(folder);
         LiveSites live =
@@ -76,11 +76,21 @@ class MovesIT {
     }
   }
 
+  /** A StatefulSet's pod comes back under its old name, and a Job's may linger. */
+  private static Site withOtherOwners() {
+    Site site = new Site("owners").host(8, 16, "a", "z").host(4, 16, "a", "z");
+    site.add("db", 2, 1, 0).owner = "StatefulSet";
+    site.add("batch", 2, 1, 0).owner = "Job";
+    site.add("big", 8, 1, -1);
+    site.minMember = 1;
+    return site;
+  }
+
   /** Some of a gang may have been bound at once, as no gang scheduler runs. */
   private int unblock(Site site, Path snapshot, LiveSites live, ControlPlane plane)
       throws IOException {
     String text = Cli.run("unblock", site.name + "/big", "--cluster", snapshot, "--script").out();
-    if (text.contains("# No moves can")) {
+    if (text.contains("# No moves can") && site.minMember > 1) {
       return 0;
     }
     String script = Files.writeString(folder.resolve(site.name + ".sh"), text).toString();
@@ -143,7 +153,7 @@ class MovesIT {
             node,
             "--ignore-daemonsets",
             "--force",
-            "--timeout=" + (ends ? "120s" : "17s"));
+            "--timeout=" + (ends ? "120s" : "11s"));
     assertThat(forced.status() == 0).as("%s: %s", site.name, forced).isEqualTo(ends);
     plane.await(
         "the replacements",

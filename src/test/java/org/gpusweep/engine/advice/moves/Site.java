@@ -46,6 +46,7 @@ public final class Site {
   static final class Guest {
     String name = "";
     String app = "";
+    String owner = "ReplicaSet";
     Sort sort = Sort.PLAIN;
     int gpus;
     int cpus;
@@ -200,12 +201,29 @@ public final class Site {
         .replace('\'', '"');
   }
 
-  /** The ReplicaSet that makes pods like this one. */
-  String replicaSet(Guest guest, String setName, int replicas) {
+  private static boolean isJob(Guest guest) {
+    return guest.owner.equals("Job");
+  }
+
+  private static String versionOf(Guest guest) {
+    return isJob(guest) ? "batch/v1" : "apps/v1";
+  }
+
+  /** The controller that makes pods like this one. */
+  String controller(Guest guest, String setName, int replicas) {
     return """
-        {'apiVersion':'apps/v1','kind':'ReplicaSet','metadata':{'name':'%s','namespace':'%s'},'spec':{'replicas':%s,
-        'selector':{'matchLabels':{'set':'%1$s'}},'template':{'metadata':{'labels':{'set':'%1$s','app':'%s'}},'spec':{%s}}}}"""
-        .formatted(setName, name, replicas, guest.app, spec(guest))
+        {'apiVersion':'%6$s','kind':'%7$s','metadata':{'name':'%1$s','namespace':'%2$s'},'spec':{%3$s,
+        'selector':{'matchLabels':{'set':'%1$s'}},'template':{'metadata':{'labels':{'set':'%1$s','app':'%4$s'}},'spec':{%5$s}}}}"""
+        .formatted(
+            setName,
+            name,
+            isJob(guest)
+                ? "'manualSelector':true,'parallelism':" + replicas
+                : "'replicas':" + replicas,
+            guest.app,
+            spec(guest) + (isJob(guest) ? ",'restartPolicy':'Never'" : ""),
+            versionOf(guest),
+            guest.owner)
         .replace('\'', '"');
   }
 
@@ -213,7 +231,7 @@ public final class Site {
     String group =
         "'scheduling.x-k8s.io/pod-group':'%s','pod-group.scheduling.sigs.k8s.io/min-available':'%s',";
     String owner =
-        ",'ownerReferences':[{'apiVersion':'apps/v1','kind':'%s','name':'%s','uid':'%s','controller':true}]";
+        ",'ownerReferences':[{'apiVersion':'%s','kind':'%s','name':'%s','uid':'%s','controller':true}]";
     return """
         {'apiVersion':'v1','kind':'Pod','metadata':{'name':'%s','namespace':'%s',%s'labels':{%s'app':'%s','set':'%s'},'annotations':{%s}%s},
         'spec':{%s%s},'status':{'startTime':'%s'}}"""
@@ -230,7 +248,10 @@ public final class Site {
             guest.sort == Sort.BARE || guest.sort == Sort.WANTED
                 ? ""
                 : owner.formatted(
-                    guest.sort == Sort.DAEMON ? "DaemonSet" : "ReplicaSet", setName, ownerUid),
+                    versionOf(guest),
+                    guest.sort == Sort.DAEMON ? "DaemonSet" : guest.owner,
+                    setName,
+                    ownerUid),
             spec(guest),
             guest.host < 0 ? "" : ",'nodeName':'" + hostName(guest.host) + "'",
             NOW.minusSeconds(guest.ageS))
