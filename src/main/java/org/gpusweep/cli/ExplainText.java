@@ -18,6 +18,7 @@ import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.model.PodSpec;
 import org.gpusweep.study.job.GridRun;
 
 /** One pod's story for people to read. */
@@ -50,7 +51,7 @@ final class ExplainText {
     JobText.lines(pod, JobStory.decisionsOf(pod, story.result()), run).forEach(this::paragraph);
     for (PodStory.Step step : story.steps().stream().limit(MAX_STEPS).toList()) {
       paragraph(headline(step));
-      if (!step.event().reason().isEmpty()) {
+      if (!step.event().reason().isEmpty() && step.event().kind() != Event.Kind.PREEMPT) {
         out.println(Console.oneLine(step.event().reason()));
       }
       Explanation explanation = step.explanation();
@@ -59,6 +60,7 @@ final class ExplainText {
         scores(explanation, step.event());
       }
     }
+    victims(story.victims());
     if (story.steps().size() > MAX_STEPS) {
       paragraph(
           "It has "
@@ -70,6 +72,23 @@ final class ExplainText {
       for (String line : QueuedText.explain(story.result(), pod.namespace(), pod.name())) {
         out.println(Console.oneLine(line));
       }
+    }
+  }
+
+  private void victims(List<Event> victims) {
+    if (!victims.isEmpty()) {
+      paragraph(
+          "It finds no free room, so it preempts " + RunText.count(victims.size(), "pod") + ":");
+      TextTable table = new TextTable("Victim", "Node", "Priority", "Then");
+      for (Event victim : victims) {
+        PodSpec spec = victim.pod().spec();
+        String then =
+            spec.rules().terminating()
+                ? "was leaving anyway"
+                : spec.disruption().remade() ? "is made again" : "is lost";
+        table.row(victim.pod().fullName(), victim.node(), spec.priority(), then);
+      }
+      table.print(out);
     }
   }
 
@@ -91,7 +110,13 @@ final class ExplainText {
                   : " and goes to " + place(event) + ".");
       case EVICT -> phase + "is evicted from " + event.node() + ".";
       case FAIL -> phase + "is stopped on " + event.node() + " by a node failure.";
-      case PREEMPT -> phase + "is preempted on " + event.node() + ".";
+      case PREEMPT ->
+          phase
+              + "is "
+              + (event.reason().isEmpty() ? "preempted" : event.reason())
+              + " on "
+              + event.node()
+              + ".";
       case LEAVE -> phase + "later leaves.";
     };
   }
@@ -128,7 +153,10 @@ final class ExplainText {
     List<Explanation.Ranked> best = explanation.best();
     if (best.isEmpty()) {
       if (!event.node().isEmpty()) {
-        paragraph("It may run on that node alone, so no node is scored.");
+        paragraph(
+            event.pod().pin().node().isEmpty()
+                ? "It is nominated to that node, so no node is scored."
+                : "It may run on that node alone, so no node is scored.");
       }
       return;
     }

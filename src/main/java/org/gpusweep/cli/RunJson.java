@@ -56,6 +56,8 @@ final class RunJson {
         explain(entry, step.explanation());
       }
     }
+    ArrayNode victims = json.putArray("victims");
+    story.victims().forEach(event -> Json.putRow(victims.addObject(), Placements.TABLE, event));
     story.result().rows(WaitTables.STAGES).stream()
         .filter(stages -> Pod.BY_NAME.compare(stages.pod(), pod) == 0)
         .forEach(stages -> Json.putRow(json.putObject("stages"), WaitTables.STAGES, stages));

@@ -15,6 +15,8 @@ import org.gpusweep.engine.features.idle.GpuAccount;
 import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.engine.features.outcome.Totals;
 import org.gpusweep.engine.features.phases.PhaseTables;
+import org.gpusweep.engine.features.preemption.Casualties;
+import org.gpusweep.engine.features.preemption.Preemption;
 import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.WhatIf;
@@ -52,6 +54,13 @@ final class RunText {
         format(
             "%,d arrived, %,d placed, %,d unplaced",
             outcome.podsArrived(), outcome.podsPlaced(), outcome.podsUnplaced()));
+    for (Casualties victims : result.rows(Preemption.FIGURES)) {
+      if (victims.preempted() > 0) {
+        head.row(
+            "Preempted",
+            count(victims.preempted(), "pod") + format(", %,d of them lost", victims.lost()));
+      }
+    }
     boolean queued = result.find(WaitTables.FIGURES) != null;
     if (!queued) {
       allocation(result, head);

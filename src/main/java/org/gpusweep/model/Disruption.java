@@ -9,9 +9,12 @@ import java.io.Serializable;
  * @param remade whether something makes it again once it is deleted; otherwise it is lost
  * @param graceMs the longest that it holds its resources once it is deleted
  * @param keptBy the annotation by which it asks not to be moved, or empty. Preemption ignores it
+ * @param lastTry whether it is not made again only because its Job has no retry left. Suspending
+ *     the Job, as Kueue does, takes none
  */
 @Internal
-public record Disruption(boolean preempts, boolean remade, long graceMs, String keptBy)
+public record Disruption(
+    boolean preempts, boolean remade, long graceMs, String keptBy, boolean lastTry)
     implements Serializable {
   /** Kubernetes' default. */
   public static final long USUAL_GRACE_MS = 30_000;
@@ -21,4 +24,8 @@ public record Disruption(boolean preempts, boolean remade, long graceMs, String 
 
   /** The annotation that says whether a pod is made again, whatever its owners. */
   public static final String REMADE = "gpusweep.org/remade";
+
+  public Disruption(boolean preempts, boolean remade, long graceMs, String keptBy) {
+    this(preempts, remade, graceMs, keptBy, false);
+  }
 }

@@ -11,6 +11,8 @@ import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.Trial;
 import org.gpusweep.engine.features.kueue.QuotaCheck;
+import org.gpusweep.engine.features.preemption.Preemptor;
+import org.gpusweep.engine.features.preemption.Victims;
 import org.gpusweep.engine.queue.GangBinder;
 import org.gpusweep.engine.scenario.Roster;
 import org.gpusweep.model.Pod;
@@ -43,12 +45,15 @@ public record PendingJob(
     NO_NODE,
     /** Each of its pods fits, but not all that must start together. */
     GANG,
+    /** It fits once pods of lower priority have left, which kube-scheduler would see to. */
+    PREEMPTION,
     /** Nothing that the input shows. */
     NONE
   }
 
   /** Each job is judged by itself against the cluster as it is. The most GPUs come first. */
-  static List<PendingJob> of(Workload waiting, LiveCluster cluster, @Nullable QuotaCheck quotas) {
+  static List<PendingJob> of(
+      Workload waiting, LiveCluster cluster, @Nullable QuotaCheck quotas, Preemptor preemptor) {
     Map<List<String>, List<Pod>> jobs = new LinkedHashMap<>();
     for (Pod pod : waiting.pods()) {
       jobs.computeIfAbsent(keyOf(pod, ""), first -> new ArrayList<>()).add(pod);
@@ -73,7 +78,8 @@ public record PendingJob(
               room(
                   admission == null ? pods : admission.pods(),
                   gang.isEmpty() ? List.of() : seated.getOrDefault(gang, List.of()),
-                  cluster);
+                  cluster,
+                  preemptor);
           Judgement verdict = room;
           if (!key.get(2).isEmpty()) {
             verdict =
@@ -82,7 +88,9 @@ public record PendingJob(
             String then =
                 room.obstacle() == Obstacle.NONE
                     ? "The nodes have room for it."
-                    : "Once admitted, it would wait for nodes too.";
+                    : room.obstacle() == Obstacle.PREEMPTION
+                        ? "Once admitted, " + room.reason() + "."
+                        : "Once admitted, it would wait for nodes too.";
             verdict =
                 new Judgement(
                     Obstacle.QUEUE,
@@ -125,9 +133,28 @@ public record PendingJob(
     return List.of(pod.namespace(), job, quota, spec.rules().control().queue());
   }
 
-  private static Judgement room(List<Pod> pods, List<Placement> seated, LiveCluster cluster) {
+  private static Judgement room(
+      List<Pod> pods, List<Placement> seated, LiveCluster cluster, Preemptor preemptor) {
     List<GangPlan> gangs = new Roster(pods, seated).gangs();
     int quorum = gangs.isEmpty() ? pods.size() : gangs.get(0).quorum();
+    Judgement asItIs = roomAsItIs(pods, gangs, quorum, cluster);
+    if (asItIs.obstacle() == Obstacle.NONE) {
+      return asItIs;
+    }
+    // The pods of a controller preempt one by one, even if not all of them find room.
+    List<Pod> tried =
+        pods.stream().sorted(Comparator.comparingInt(pod -> -pod.shape().demandMilli())).toList();
+    List<Victims> found =
+        gangs.isEmpty() ? preemptor.victimsOfEach(tried) : preemptor.victimsOf(tried, quorum);
+    String some =
+        found.size() < quorum ? ", which makes room for " + found.size() + " of its pods" : "";
+    return found.isEmpty()
+        ? asItIs
+        : new Judgement(Obstacle.PREEMPTION, Victims.words(found, cluster) + some);
+  }
+
+  private static Judgement roomAsItIs(
+      List<Pod> pods, List<GangPlan> gangs, int quorum, LiveCluster cluster) {
     if (!gangs.isEmpty() && !GangBinder.wouldBind(quorum, pods, cluster)) {
       String refusal = gangs.get(0).refusal();
       return pods.stream()

@@ -8,12 +8,14 @@ import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.idle.Filling;
 import org.gpusweep.engine.features.idle.GpuAccount;
 import org.gpusweep.engine.features.kueue.QuotaCheck;
+import org.gpusweep.engine.features.preemption.Preemptor;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.Priorities;
 import org.gpusweep.model.Workload;
 
 /**
@@ -61,7 +63,10 @@ public record Status(List<NodeUse> nodes, List<PendingJob> pending, List<String>
           "no pod asks for a GPU, so none can show that one is usable, and idle GPUs count as excluded");
     }
     QuotaCheck quotas = QuotaCheck.of(run, waiting.pods());
-    return new Status(nodes, PendingJob.of(waiting, live, quotas), run.result().warnings());
+    run.expect(Priorities.of(pods));
+    Preemptor preemptor = new Preemptor(run, cluster.residents(), waiting.pods());
+    return new Status(
+        nodes, PendingJob.of(waiting, live, quotas, preemptor), run.result().warnings());
   }
 
   public static GpuAccount total(List<NodeUse> nodes) {

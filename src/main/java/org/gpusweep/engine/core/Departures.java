@@ -59,6 +59,18 @@ final class Departures {
     }
   }
 
+  void preempt(Task task, String by, boolean suspends) {
+    if (task.isPlaced() && !task.exiting) {
+      for (Task member : task.job().tasks()) {
+        if (member.isPlaced()) {
+          member.preemptedBy = by;
+          member.suspended = suspends;
+        }
+      }
+      stop(task, Cause.PREEMPTED);
+    }
+  }
+
   private void unbind(Task task, Cause cause) {
     if (task.underWay != null) {
       task.underWay.cancel();
@@ -88,7 +100,7 @@ final class Departures {
   /** A resident arrives only as its replacement, so one that is lost is in no count of arrivals. */
   private void replace(Task task) {
     task.resumes |= !task.isTimed();
-    if (task.isSpare() || task.pod().spec().disruption().remade()) {
+    if (task.isRemade()) {
       run.podsArrived += task.seated ? 1 : 0;
       task.seated = false;
       task.remake(run.tickets++);

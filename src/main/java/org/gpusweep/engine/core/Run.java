@@ -274,10 +274,12 @@ public final class Run {
    * @param by names the pod or job that is to have the room
    */
   public void preempt(Task task, String by) {
-    if (task.isPlaced() && !task.exiting) {
-      task.job().tasks().stream().filter(Task::isPlaced).forEach(each -> each.preemptedBy = by);
-      stop(task, Cause.PREEMPTED);
-    }
+    departures.preempt(task, by, false);
+  }
+
+  /** The same by suspending the pod's job, which costs that none of its retries. */
+  public void suspend(Task task, String by) {
+    departures.preempt(task, by, true);
   }
 
   /** Records that the pod never gets a node. An empty reason means that it fits nowhere. */

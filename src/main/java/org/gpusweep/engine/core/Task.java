@@ -1,6 +1,7 @@
 package org.gpusweep.engine.core;
 
 import java.util.Objects;
+import org.gpusweep.model.Disruption;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,10 @@ public final class Task {
   boolean exiting;
 
   String preemptedBy = "";
+
+  /** Whether that was by suspending its job, and not by deleting it. */
+  boolean suspended;
+
   @Nullable Placement placement;
   @Nullable Cancellable underWay;
   private @Nullable Arrival arrival;
@@ -161,6 +166,12 @@ public final class Task {
   /** Whether it only holds the room of a pod that was preempted, until that exits. */
   public boolean isExiting() {
     return exiting;
+  }
+
+  /** Whether a new pod takes its place, now that it has been preempted. */
+  public boolean isRemade() {
+    Disruption disruption = pod().spec().disruption();
+    return isSpare() || disruption.remade() || (suspended && disruption.lastTry());
   }
 
   /** For whom it was last preempted, or empty. */

@@ -7,6 +7,7 @@ import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Filter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks whether one pod would fit a node that held other pods than it does. Unlike a bind and a
@@ -20,6 +21,9 @@ public final class DryRun {
 
   /** Whether only resources tie the pod to the pods that are now on nodes. */
   private final boolean plain;
+
+  /** Kept only while no filter is told of a change. */
+  private @Nullable Verdicts judged;
 
   public DryRun(Scheduler scheduler, Pod pod) {
     this.scheduler = scheduler;
@@ -101,7 +105,8 @@ public final class DryRun {
   /** Adds the reasons why the pod would not fit the node in that state. */
   public void judge(int node, NodeState state, List<String> reasons) {
     NodeState real = scheduler.states().swap(node, state);
-    new Verdicts(scheduler, pod).judge(node, reasons);
+    judged = plain && judged != null ? judged : new Verdicts(scheduler, pod);
+    judged.judge(node, reasons);
     scheduler.states().swap(node, real);
   }
 

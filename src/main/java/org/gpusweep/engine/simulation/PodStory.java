@@ -107,6 +107,14 @@ public record PodStory(Pod pod, List<Step> steps, Result result) {
     return new PodStory(pod, steps, result);
   }
 
+  /** The events of the pods that were preempted for it. */
+  public List<Event> victims() {
+    String reason = Event.PREEMPTED_BY + pod.fullName();
+    return result.rows(Placements.TABLE).stream()
+        .filter(event -> event.kind() == Event.Kind.PREEMPT && event.reason().equals(reason))
+        .toList();
+  }
+
   /** The first copy of the pod that inflation or a stream made, or null. */
   public @Nullable Pod firstCopy() {
     String prefix = pod.fullName() + "-tuned-";

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.input.text.Limits;
@@ -16,6 +17,7 @@ import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PriorityLevel;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,16 @@ public final class Manifests {
   /** SHA-256 in hex: of the files that were read, and of what is read of a chart's output. */
   public String digest() {
     return digest;
+  }
+
+  /** Its PriorityClasses, by name. */
+  public Map<String, PriorityLevel> priorityClasses() {
+    Map<String, PriorityLevel> classes = new HashMap<>();
+    inventory.priorities.forEach(
+        (name, value) ->
+            classes.put(
+                name, new PriorityLevel(value, inventory.preempting.getOrDefault(name, true))));
+    return classes;
   }
 
   /** The nodes in the order of the input; there may be none. */

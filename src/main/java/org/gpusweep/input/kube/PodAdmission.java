@@ -191,14 +191,15 @@ final class PodAdmission {
   private Disruption disruption(PodTemplate template, String priorityClass, Variant variant) {
     Disruption given = template.disruption();
     Boolean byClass = own.find(from -> from.preempting, priorityClass, base);
+    boolean remade =
+        !variant.terminating() && (given.remade() || template.role() != PodSpec.Role.ORDINARY);
     return interner.of(
         new Disruption(
             given.preempts() && requireNonNullElse(byClass, true),
-            !variant.terminating()
-                && !variant.origin().lastTry()
-                && (given.remade() || template.role() != PodSpec.Role.ORDINARY),
+            remade && !variant.origin().lastTry(),
             given.graceMs(),
-            given.keptBy()));
+            given.keptBy(),
+            remade && variant.origin().lastTry()));
   }
 
   private Inventory.RuntimeRules runtime(String name, Warnings.Sink notes) {

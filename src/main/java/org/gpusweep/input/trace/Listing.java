@@ -75,6 +75,7 @@ record Listing(
               TIME_LIMIT,
               GROUP,
               PRIORITY,
+              TraceColumn.PRIORITY_CLASS,
               WORKERS,
               TENANT),
           List.of(NUM_GPU));

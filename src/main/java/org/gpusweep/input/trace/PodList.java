@@ -194,14 +194,15 @@ final class PodList {
     String tenant = rows.text(TraceColumn.TENANT);
     int priority =
         (int) rows.numbers.whole(TraceColumn.PRIORITY, Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
-    if (group.isEmpty() && tenant.isEmpty() && priority == 0) {
+    String type = rows.text(TraceColumn.PRIORITY_CLASS);
+    if (group.isEmpty() && tenant.isEmpty() && priority == 0 && type.isEmpty()) {
       return PodSpec.PLAIN;
     }
     groups.add(group);
     return specs.computeIfAbsent(
-        List.of(group, tenant, priority),
+        List.of(group, tenant, priority, type),
         key ->
-            PodSpec.PLAIN
+            PriorityNames.specOf(type)
                 .withPriority(priority)
                 .withTenant(tenant)
                 .withGang(group.isEmpty() ? Gang.NONE : new Gang(group, 0)));

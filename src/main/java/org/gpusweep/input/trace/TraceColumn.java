@@ -28,6 +28,7 @@ enum TraceColumn {
   TIME_LIMIT(Units.TIME, "timelimit walltime_limit requested_time"),
   GROUP(Units.TEXT, "gang pod_group"),
   PRIORITY(Units.COUNT, "prio"),
+  PRIORITY_CLASS(Units.TEXT, "priority_class_name"),
   WORKERS(Units.COUNT, "num_workers worker_num replicas"),
   TENANT(Units.TEXT, "team account project vc namespace organization user"),
   COUNT(Units.COUNT, "nodes num_nodes node_count quantity"),

@@ -12,6 +12,7 @@ import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.ClusterFit;
 import org.gpusweep.input.trace.OutageList;
+import org.gpusweep.input.trace.PriorityNames;
 import org.gpusweep.input.trace.TraceFormat;
 import org.gpusweep.input.trace.TraceOptions;
 import org.gpusweep.input.trace.Traces;
@@ -19,6 +20,7 @@ import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Outages;
+import org.gpusweep.model.PriorityLevel;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +123,9 @@ final class InputFile {
     List<Node> added = template == null ? List.of() : List.of(template.asNode(reading));
     // Kubernetes and Slurm each spell models their own way, which the other file cannot know.
     boolean byWords = ofCluster != null || reading.pods().format() == TraceFormat.SACCT;
-    return ClusterFit.of(trace, cluster.nodes(), added, byWords);
+    Map<String, PriorityLevel> classes = ofCluster == null ? Map.of() : ofCluster.priorityClasses();
+    return ClusterFit.of(
+        PriorityNames.resolve(trace, classes, source.label()), cluster.nodes(), added, byWords);
   }
 
   private Node asNode(Reading reading) {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges a profile's enabled and disabled plugins with the defaults, as kube-scheduler does. */
 final class PluginSets {
+  private static final String PREEMPTION = "DefaultPreemption";
+
   static final String FGD = "FGDScore";
   static final String DOT_PRODUCT = "DotProductScore";
   static final String GPU_SHARE = "Open-Gpu-Share";
@@ -78,8 +80,7 @@ final class PluginSets {
 
   /** Plugins that neither score nor need a word here: the run warns where they would matter. */
   private static final List<String> PLUMBING =
-      List.of(
-          "PrioritySort", "DefaultPreemption", "DefaultBinder", "DynamicResources", "Coscheduling");
+      List.of("PrioritySort", PREEMPTION, "DefaultBinder", "DynamicResources", "Coscheduling");
 
   private static final List<String> NOT_MODELLED =
       List.of(
@@ -168,6 +169,14 @@ final class PluginSets {
         disable(plugin.get("name"), scoring);
         if (point.equals("filter") || point.equals("multiPoint")) {
           noteDisabledFilter(plugin.get("name"), enabled);
+        }
+        String name = plugin.get("name").text();
+        if ((point.equals("postFilter") || point.equals("multiPoint"))
+            && (name.equals(PREEMPTION) || (name.equals("*") && point.equals("postFilter")))
+            && !enabled.contains(PREEMPTION)) {
+          notes.add(
+              plugin.get("name"),
+              "the job decides whether pods preempt: to follow this file, set preemption: none");
         }
       }
       Set<String> seen = new HashSet<>();

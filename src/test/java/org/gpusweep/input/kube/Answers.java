@@ -131,7 +131,7 @@ final class Answers {
     return run.out();
   }
 
-  private static List<Map<String, String>> csv(String text) throws IOException {
+  static List<Map<String, String>> csv(String text) throws IOException {
     return new CsvMapper()
         .readerFor(Map.class)
         .with(CsvSchema.emptySchema().withHeader())

@@ -316,7 +316,7 @@ final class AdmissionQueue implements Queue, Listener {
     }
     for (Member member : List.copyOf(work.members)) {
       if (member.placement() != null) {
-        run.preempt(member.task(), by);
+        run.suspend(member.task(), by);
       }
     }
     Runnable release =

@@ -38,7 +38,7 @@ public final class Casualties implements Listener {
     }
     preempted++;
     PodSpec spec = task.pod().spec();
-    if (!task.isSpare() && !spec.disruption().remade()) {
+    if (!task.isRemade()) {
       lost.add(task.pod());
     }
     if (!task.isTimed() && !spec.gang().name().isEmpty()) {

@@ -34,7 +34,7 @@ public final class Preemptor implements Remedy {
   }
 
   /** Has the run's queues use it, and every placement keep to its nominations. */
-  void install() {
+  public void install() {
     run.remedyWith(this);
     cluster.chooseWith(nominations::select);
     run.listen(
@@ -62,6 +62,15 @@ public final class Preemptor implements Remedy {
    * @return one entry for each pod that then has room; none if no eviction helps, or none is needed
    */
   public List<Victims> victimsOf(List<Pod> pods, int quorum) {
+    return victimsOf(pods, quorum, quorum);
+  }
+
+  /** The same for pods that each take what room they can, one after the other. */
+  public List<Victims> victimsOfEach(List<Pod> pods) {
+    return victimsOf(pods, 1, pods.size());
+  }
+
+  private List<Victims> victimsOf(List<Pod> pods, int quorum, int most) {
     if (pods.stream().noneMatch(this::mayHelp)) {
       return List.of();
     }
@@ -71,7 +80,9 @@ public final class Preemptor implements Remedy {
     }
     List<Victims> found = new ArrayList<>();
     try (Trial trial = new Trial(cluster)) {
-      for (int i = 0; found.size() < quorum && found.size() + pods.size() - i >= quorum; i++) {
+      for (int i = 0;
+          i < pods.size() && found.size() < most && found.size() + pods.size() - i >= quorum;
+          i++) {
         Pod pod = pods.get(i);
         Placement free = trial.place(pod);
         Victims victims =

@@ -25,14 +25,15 @@ final class RealScheduler implements AutoCloseable {
   private static final Pattern LINE = Pattern.compile("\\] \"([^\"]+)\"(.*)");
   private static final Pattern FIELD =
       Pattern.compile("(\\w+)=(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|(\\S+))");
-  private static final String AT_ONCE = "?gracePeriodSeconds=0";
+  static final String AT_ONCE = "?gracePeriodSeconds=0";
 
   private final ControlPlane plane;
   private final InputStream log;
   private final List<Entry> entries = new ArrayList<>();
   private String unfinished = "";
+  private int marks;
 
-  private record Entry(String message, Map<String, String> fields) {
+  record Entry(String message, Map<String, String> fields) {
     String get(String field) {
       return fields.getOrDefault(field, "");
     }
@@ -71,10 +72,13 @@ final class RealScheduler implements AutoCloseable {
   }
 
   /** Starts it with this configuration, which names its kubeconfig. */
-  RealScheduler(ControlPlane plane, Path folder, String config) throws IOException {
+  RealScheduler(ControlPlane plane, Path folder, String config, String... flags)
+      throws IOException {
     this.plane = plane;
     Path file = Files.writeString(folder.resolve("scheduler.yaml"), config, UTF_8);
-    plane.startScheduler("--config=" + file, "--vmodule=schedule_one=10,eventhandlers=5,binder=4");
+    List<String> all = new ArrayList<>(List.of(flags));
+    all.addAll(List.of("--config=" + file, "--vmodule=schedule_one=10,eventhandlers=5,binder=4"));
+    plane.startScheduler(all.toArray(String[]::new));
     log = Files.newInputStream(plane.log("kube-scheduler"));
     // Once it has listed the nodes, it hears of each later change as an event of its own.
     Manifest first = RandomManifests.manifest("v1", "Node", "", "first", "");
@@ -83,12 +87,19 @@ final class RealScheduler implements AutoCloseable {
     plane.client().raw(first.path(), "DELETE", null);
   }
 
-  /** Creates an object, with the status that the API server drops from a claim or a volume. */
+  /** Creates an object, with the status that the API server drops from a new one. */
   static String create(ControlPlane plane, Manifest object) {
     String created = plane.client().raw(object.collection(), "POST", object.json());
     if (object.kind().startsWith("PersistentVolume")
-        && object.json().matches(".*(Available|Lost).*")) {
-      plane.client().raw(object.path() + "/status", "PUT", object.json());
+        ? object.json().matches(".*(Available|Lost).*")
+        : object.json().matches("(?s).*(startTime|disruptionsAllowed).*")) {
+      String version = created.replaceFirst("(?s).*?(\"resourceVersion\":\"\\d+\",).*", "$1");
+      plane
+          .client()
+          .raw(
+              object.path() + "/status",
+              "PUT",
+              object.json().replaceFirst("\"metadata\":\\{", "$0" + version));
     }
     return created;
   }
@@ -114,15 +125,7 @@ final class RealScheduler implements AutoCloseable {
     if (create(plane, pod).contains("SchedulingGated")) {
       return new Decision("", "SchedulingGated", Map.of());
     }
-    // No provisioner runs, so a pod with an unbound claim gets no further than its reserved node.
-    Entry outcome =
-        await(
-            "pod",
-            key(pod),
-            "Successfully bound pod to node",
-            "AssumePodVolumes",
-            "Unable to schedule pod; no fit; waiting",
-            "Error scheduling pod; retrying");
+    Entry outcome = outcomeOf(pod);
     Map<String, Map<String, Long>> scores = new TreeMap<>();
     for (Entry entry : entries) {
       if (entry.message().equals("Plugin scored node for pod")
@@ -137,6 +140,49 @@ final class RealScheduler implements AutoCloseable {
       await("pod", key(pod), "Delete event for unscheduled pod");
     }
     return new Decision(outcome.get("node"), outcome.get("err"), scores);
+  }
+
+  /** How its first attempt at the pod ended. */
+  Entry outcomeOf(Manifest pod) {
+    // No provisioner runs, so a pod with an unbound claim gets no further than its reserved node.
+    return await(
+        "pod",
+        key(pod),
+        "Successfully bound pod to node",
+        "AssumePodVolumes",
+        "Unable to schedule pod; no fit; waiting",
+        "Error scheduling pod; retrying");
+  }
+
+  /** What it has logged since the last call. */
+  List<Entry> news() {
+    readLog();
+    List<Entry> news = List.copyOf(entries);
+    entries.clear();
+    return news;
+  }
+
+  /**
+   * Waits until it has seen every change to a bound pod so far, and gives the pod that shows it.
+   */
+  Manifest catchUp() {
+    String nowhere =
+        "'spec':{'schedulerName':'none','nodeName':'nowhere','containers':[{'name':'c','image':'i'}]}";
+    Manifest mark =
+        RandomManifests.manifest("v1", "Pod", "default", "mark-" + marks++, "", nowhere);
+    create(plane, mark);
+    await("pod", key(mark), "Add event for scheduled pod");
+    return mark;
+  }
+
+  /** The same for the pods that have no node, of which it hears apart. */
+  void catchUpOnWaitingPods() {
+    String gated =
+        "'spec':{'schedulingGates':[{'name':'never'}],'containers':[{'name':'c','image':'i'}]}";
+    Manifest mark = RandomManifests.manifest("v1", "Pod", "default", "mark-" + marks++, "", gated);
+    create(plane, mark);
+    await("pod", key(mark), "Add event for unscheduled pod");
+    plane.client().raw(mark.path() + AT_ONCE, "DELETE", null);
   }
 
   /** Whether the scheduler has tried the pod since its cluster was entered. */
@@ -158,11 +204,11 @@ final class RealScheduler implements AutoCloseable {
     log.close();
   }
 
-  private static String key(Manifest pod) {
+  static String key(Manifest pod) {
     return pod.namespace() + "/" + pod.name();
   }
 
-  private Entry await(String field, String value, String... messages) {
+  Entry await(String field, String value, String... messages) {
     plane.await(
         List.of(messages) + " of " + value, () -> find(field, value, List.of(messages)) != null);
     return find(field, value, List.of(messages));

@@ -18,6 +18,7 @@ import org.gpusweep.fragmentation.TypicalPodSettings;
 import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.Priorities;
 
 /** Builds a cluster that holds its residents, for tests that place pods one by one. */
 public final class Seated {
@@ -25,6 +26,10 @@ public final class Seated {
 
   /** The nodes are ranked by name. */
   public static LiveCluster of(Manifests manifests, Policy policy) {
+    return run(manifests, policy).cluster();
+  }
+
+  static Run run(Manifests manifests, Policy policy) {
     Cluster cluster = manifests.cluster();
     List<Pod> pods = new ArrayList<>(cluster.residents());
     pods.addAll(manifests.unbound().pods());
@@ -40,8 +45,9 @@ public final class Seated {
             pods,
             new Random(1));
     LiveCluster live = new LiveCluster(factory, pods);
-    Residents.seat(
-        cluster.residents(), new Run(live, new GoRandom(1), new Draws(1), new Result(Set.of())));
-    return live;
+    Run run = new Run(live, new GoRandom(1), new Draws(1), new Result(Set.of()));
+    run.expect(Priorities.of(pods));
+    Residents.seat(cluster.residents(), run);
+    return run;
   }
 }
