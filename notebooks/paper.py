@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from figures import by_policy, finish
+from gpusweep.figures import by_policy, finish
 
 KEY = ["workload", "policy", "seed", "arrived_pct"]
 FILES = {

@@ -33,6 +33,7 @@
         <include>examples/**</include>
         <include>jobs/**</include>
         <include>notebooks/**</include>
+        <include>src/main/python/**</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>

@@ -11,20 +11,84 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.SharedData;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Executes each notebook from top to bottom, on results that it computes itself. */
+/**
+ * Builds the Python package and installs it outside the checkout. With that, it runs the package's
+ * tests, and each notebook from top to bottom.
+ */
 class NotebooksIT {
   private static final String DUCKDB = "1-sweep-with-duckdb.ipynb";
   private static final String PYSPARK = "2-sweep-with-pyspark.ipynb";
   private static final String PAPER = "3-fgd-paper-figures.ipynb";
   private static final Path NOTEBOOKS = Path.of("notebooks");
 
+  @TempDir static Path installed;
   @TempDir Path dir;
+
+  @BeforeAll
+  static void installTheWheel(@TempDir Path build) throws IOException {
+    FileUtils.copyDirectory(new File("src/main/python"), build.resolve("source").toFile());
+    python(
+        build,
+        Map.of(),
+        "-m",
+        "pip",
+        "wheel",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+        "./source");
+    python(
+        build,
+        Map.of(),
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--find-links=.",
+        "--target=" + installed,
+        "gpusweep");
+  }
+
+  private static String python(Path folder, Map<String, String> environment, String... arguments) {
+    ProcessBuilder builder =
+        new ProcessBuilder(Programs.find("jupyter-nbconvert").resolveSibling("python").toString());
+    builder.directory(folder.toFile()).command().addAll(List.of(arguments));
+    builder.environment().putAll(environment);
+    Programs.Finished finished = Programs.run(builder, Duration.ofMinutes(15));
+    assertThat(finished.status()).as(finished.out() + finished.err()).isZero();
+    return finished.err();
+  }
+
+  @Test
+  void thePackagesOwnTestsPass() {
+    String path =
+        Stream.of(installed, Path.of("src/test/python"), NOTEBOOKS)
+            .map(folder -> folder.toAbsolutePath().toString())
+            .collect(Collectors.joining(File.pathSeparator));
+    Map<String, String> environment =
+        Map.of(
+            "PYTHONPATH",
+            path,
+            "GPUSWEEP_LAUNCHER",
+            Programs.launcher(),
+            "GPUSWEEP_NOTEBOOK_RESULTS",
+            dir.toString(),
+            "MPLBACKEND",
+            "agg");
+
+    assertThat(python(dir, environment, "-m", "unittest", "test_package"))
+        .containsPattern("Ran [1-9]\\d* tests");
+  }
 
   private Programs.Finished convert(String name, Map<String, String> environment) {
     Path nbconvert = Programs.find("jupyter-nbconvert");
@@ -43,6 +107,7 @@ class NotebooksIT {
             nbconvert.getParent().toString(),
             (rest, first) -> first + File.pathSeparator + rest);
     builder.environment().put("GPUSWEEP_NOTEBOOK_RESULTS", dir.resolve("results").toString());
+    builder.environment().put("PYTHONPATH", installed.toString());
     builder.environment().putAll(environment);
     return Programs.run(builder, Duration.ofMinutes(15));
   }
