@@ -51,12 +51,16 @@ final class BaselineOption {
         .over(earlier);
   }
 
-  /** Refuses what does not fit the jobs, before any run is spent. */
-  void check(List<Grid> grids, Choice earlier) {
+  /**
+   * Refuses what does not fit the jobs, before any run is spent.
+   *
+   * @param fromElsewhere whether the earlier choice is another folder's, so that it too may not fit
+   */
+  void check(List<Grid> grids, Choice earlier, boolean fromElsewhere) {
     if (measure != null) {
       Measures.named(measure);
     }
-    if (axis == null && baseline == null) {
+    if (axis == null && baseline == null && !fromElsewhere) {
       return;
     }
     Map<String, Set<Optional<Object>>> values = new LinkedHashMap<>();
@@ -71,8 +75,9 @@ final class BaselineOption {
     Choice choice =
         over(earlier, grids.stream().flatMap(grid -> grid.policyNames().stream()).toList());
     Compared compared = Compared.of(choice, values);
-    if (baseline != null) {
-      compared.resolve(baseline, values.getOrDefault(compared.column(), Set.of()));
+    String named = fromElsewhere ? choice.baseline() : baseline;
+    if (named != null) {
+      compared.resolve(named, values.getOrDefault(compared.column(), Set.of()));
     }
   }
 }

@@ -68,7 +68,21 @@ final class Repetition {
     Map<String, String> namedAs = new HashMap<>();
     for (History.File file :
         Stream.concat(job.inputs().stream(), job.plugins().stream()).toList()) {
-      String location = find(file).location();
+      Source found = find(file);
+      if (!found.exists()
+          && !flags.isSet(file.setting())
+          && (!file.setting().equals("jars") || flags.jars().isEmpty())) {
+        throw new InputException(
+            "%s cannot be repeated: it has no copy of %s, which is no longer at %s; name it again with --%s"
+                .formatted(
+                    folder.location(),
+                    file.named(),
+                    file.location(),
+                    file.setting().contains(".")
+                        ? "set " + file.setting() + "=FILE"
+                        : file.setting()));
+      }
+      String location = found.location();
       moved.put(file.location(), location);
       namedAs.put(location, file.named());
     }

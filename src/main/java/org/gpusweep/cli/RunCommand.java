@@ -71,7 +71,7 @@ final class RunCommand implements Callable<Integer> {
             : List.of(new Repetition.Step(job.grid(), new Sources(job.jars(), bundle, Map.of())));
     List<Grid> grids = steps.stream().map(Repetition.Step::grid).toList();
     if (dryRun) {
-      baseline.check(grids, repeated == null ? Choice.USUAL : Choice.rememberedBy(repeated));
+      baseline.check(grids, repeated == null ? Choice.USUAL : Choice.rememberedBy(repeated), false);
       grids.forEach(grid -> GridText.print(grid, console.out()));
       return Main.DONE;
     }
@@ -79,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
     Optional<ResultFolder> before =
         repeated != null || overwrite ? Optional.ofNullable(repeated) : ResultFolder.find(location);
     Choice earlier = before.map(Choice::rememberedBy).orElse(Choice.USUAL);
-    baseline.check(grids, earlier);
+    baseline.check(grids, earlier, repeated != null && (out != null || overwrite));
     long failed = 0;
     for (int i = 0; i < steps.size(); i++) {
       failed +=

@@ -21,6 +21,7 @@ final class RunNotices {
 
   private final Tally warnings = new Tally();
   private final Tally errors = new Tally();
+  private final Alike alike = new Alike();
   private long runs;
 
   /** The warnings that are {@code told} already are left out. */
@@ -32,7 +33,7 @@ final class RunNotices {
     runs++;
     Set<String> keys = new HashSet<>();
     for (String line : row.text("warnings").lines().filter(one -> !told.contains(one)).toList()) {
-      String key = Alike.keyOf(line);
+      String key = alike.keyOf(line);
       warnings.add(key, line, keys.add(key) ? 1 : 0);
     }
     if (!row.text("error").isEmpty()) {

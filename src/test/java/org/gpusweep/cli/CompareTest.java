@@ -115,6 +115,7 @@ class CompareTest {
         "agent-overhead | --seed=42 | saturates it from 60 tasks with agent interval 5s and from 120 tasks with agent interval 20s",
         "descheduling | --seed=42..44 | For each pod that it evicts, descheduling frees",
         "kubernetes | --seed=1..20 | 13 pods stay unplaced, against 5.2 with the baseline",
+        "quotas | --seed=1..2 | h100 for team-b, on average, team-b waits",
         "runner-burst | --seed=42 | is 6 minutes, 100% goes to getting pods created",
         "slow-volume-mount | --seed=42 | 4 s with workload no-fs-group, or with workload on-root-mismatch and startup root reset false, against 49 s"
       })

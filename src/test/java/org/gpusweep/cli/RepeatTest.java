@@ -103,6 +103,9 @@ class RepeatTest {
     assertThat(refused.status()).isEqualTo(2);
     assertThat(refused.err()).contains("the cluster 'nodes' has changed");
     assertThat(dir.resolve("again")).doesNotExist();
+
+    Files.delete(inputs.resolve("nodes.csv"));
+    assertThat(Cli.run("run", out).err()).contains("no copy of nodes.csv", "with --cluster");
   }
 
   @Test

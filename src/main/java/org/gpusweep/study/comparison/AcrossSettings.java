@@ -48,7 +48,8 @@ final class AcrossSettings {
     String costly = wins ? top.policy : standings.baseline();
     return new Finding(
         Wording.join(headline, Causes.of(standings, settings)),
-        second,
+        Wording.join(
+            second, tally.setsAside ? "What saturates a node ranks last, whatever its times." : ""),
         certainty(standings, top, wins, settings),
         Costs.of(standings, settings, costly, Groups.of(standings, costly)),
         wins && !isBaseline ? top.policy : null);
@@ -75,7 +76,9 @@ final class AcrossSettings {
     }
     if (!wins) {
       return Wording.join(
-          "Among this many comparisons, a few look clear by chance.",
+          top.slight == top.first
+              ? ""
+              : "Among this many comparisons, a few look clear by chance. More seeds would tell.",
           WithinSetting.scope(standings, setting));
     }
     int worse = top.count(Verdict.WORSE);

@@ -1,4 +1,5 @@
 package org.gpusweep.study.comparison;
+import org.gpusweep.engine.spec.Figure;
 
 import static org.gpusweep.study.comparison.Numbers.count;
 
@@ -66,7 +67,8 @@ final class BestSettings {
       headline =
           "%s with %s%s."
               .formatted(
-                  Wording.capital(result),
+                  Wording.capital(
+                      othersSaturate(best) ? "without saturating a node, " + result : result),
                   remedies(level),
                   level.size() < sound.size()
                       ? ", against " + Wording.value(metric, of(last).mean()) + " at worst"
@@ -105,6 +107,13 @@ final class BestSettings {
         lead.pairs() > 1 ? "The next best is " + standings.label(next) + "." : "",
         lead.small() ? "The lead is too small to matter." : "",
         WithinSetting.certainty(standings, best, of(best), lead, pairs));
+  }
+
+  private boolean othersSaturate(Standing best) {
+    String column = Figure.SATURATED.column();
+    return metric.isTime()
+        && best.mean(column) == 0
+        && results.values().stream().anyMatch(other -> other.mean(column) > 0);
   }
 
   private static String setAside(int settings, Setting best) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that has a row for each run and group, such as a tenant, paired by seed as runs are. */
 public final class Breakdown {
+  private static final int MAX_SHIFTS = 4;
   private static final Map<String, String> HEADINGS =
       Map.of(
           "job_wait_p95_s",
@@ -133,6 +134,46 @@ public final class Breakdown {
             Comparator.comparing((String name) -> !ofTenants() && name.endsWith("-gpu"))
                 .thenComparing(Setting.VALUE_ORDER))
         .toList();
+  }
+
+  /** A sentence on the groups whose mean wait a policy changes most; empty if there is only one. */
+  String shifts(Setting setting, String policy) {
+    Objective wait = waitMeasure();
+    Map<String, SeedFigures> base = of(setting, standings.baseline());
+    Map<String, Difference> changes = new TreeMap<>();
+    of(setting, policy)
+        .forEach((name, own) -> changes.put(name, change(own, base.get(name), wait)));
+    changes.values().removeIf(change -> change.amount() == null);
+    if (changes.size() < 2) {
+      return "";
+    }
+    List<Map.Entry<String, Difference>> order =
+        changes.entrySet().stream()
+            .sorted(Comparator.comparingDouble(one -> one.getValue().mean()))
+            .toList();
+    // Of many, those that gain and lose most.
+    List<Map.Entry<String, Difference>> shown =
+        order.size() <= MAX_SHIFTS ? order : List.of(order.get(0), order.get(order.size() - 1));
+    List<String> parts = new ArrayList<>();
+    boolean noneClear = shown.stream().allMatch(one -> one.getValue().verdict() == Verdict.UNCLEAR);
+    for (Map.Entry<String, Difference> one : shown) {
+      Difference change = one.getValue();
+      boolean unclear = !noneClear && change.verdict() == Verdict.UNCLEAR;
+      parts.add(
+          label(one.getKey())
+              + (parts.isEmpty() ? " waits " : " ")
+              + (change.small()
+                  ? "as long as before"
+                  : Wording.gap(wait, change) + (unclear ? " (perhaps by chance)" : "")));
+    }
+    return "With %s, on average, %s%s%s."
+        .formatted(
+            standings.compared().inWords(policy),
+            Wording.list(parts, "and"),
+            noneClear ? ", each perhaps by chance" : "",
+            shown.size() < order.size()
+                ? "; the other " + (order.size() - shown.size()) + " lie between"
+                : "");
   }
 
   /** In seconds; NaN if nothing of the group started. */

@@ -18,12 +18,18 @@ import org.jspecify.annotations.Nullable;
 public record Compared(String column) {
   public static final Compared POLICY = new Compared("policy");
 
+  static final String REPLAY = "replay";
+
   /** The axis that the user names, with dots or underscores, among a folder's or a job's. */
   public static Compared named(String name, List<String> axes) {
     String column = name.replace('.', '_');
     List<String> known = axes.stream().filter(axis -> !axis.equals(Manifest.SEED)).toList();
     if (!known.contains(column)) {
       throw new InputException("--compare: " + Suggestions.unknown("axis", column, known));
+    }
+    if (column.equals(REPLAY)) {
+      throw new InputException(
+          "--compare: runs of different replay modes measure different things");
     }
     return new Compared(column);
   }
@@ -63,7 +69,8 @@ public record Compared(String column) {
     return varying.stream()
         .filter(Compared::isDescheduling)
         .findFirst()
-        .orElse(varying.size() == 1 ? varying.get(0) : POLICY);
+        .orElse(
+            varying.size() == 1 && !varying.get(0).column.equals(REPLAY) ? varying.get(0) : POLICY);
   }
 
   public boolean isPolicy() {
@@ -110,7 +117,7 @@ public record Compared(String column) {
   }
 
   private boolean isSpelledIn(String name) {
-    return !isPolicy() && name.replace('.', '_').startsWith(column + "=");
+    return !isPolicy() && !column.equals(REPLAY) && name.replace('.', '_').startsWith(column + "=");
   }
 
   /** One of its names as a sentence has it, such as {@code checkpoint interval 2h}. */

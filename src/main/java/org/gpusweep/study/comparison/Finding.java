@@ -43,10 +43,23 @@ public record Finding(
       return new BestSettings(standings, metric).finding();
     }
     Ranking ranking = standings.ranking(settings.get(0));
-    return of(standings, ranking, Groups.of(standings, ranking.first().policy()));
+    Finding found =
+        of(
+            standings,
+            ranking,
+            Groups.of(
+                standings,
+                ranking.first().policy(),
+                (ranking.lead() == null ? ranking.first() : ranking.lead().rival()).policy()));
+    return standings.axes().isEmpty()
+        ? found
+        : found.after(Wording.capital(standings.label(settings.get(0))) + ": ", "");
   }
 
-  /** Within one setting, whose first policy and baseline are among the groups. */
+  /**
+   * Within one setting, whose first policy, its closest rival and the baseline are among the
+   * groups.
+   */
   public static Finding of(Standings standings, Ranking ranking, Groups groups) {
     return ranking.first().rank() == 0
         ? nothing(ranking.setting(), ranking.first())
@@ -69,8 +82,11 @@ public record Finding(
 
   /** The same, marked as resting on some of the runs only. */
   public Finding partial(String why) {
-    return new Finding(
-        "From incomplete results: " + headline, detail, Wording.join(why, certainty), cost, winner);
+    return after("From incomplete results: ", why);
+  }
+
+  private Finding after(String opening, String doubt) {
+    return new Finding(opening + headline, detail, Wording.join(doubt, certainty), cost, winner);
   }
 
   /** Without a winner nothing is given up, and the cost tells only of uneven waits. */

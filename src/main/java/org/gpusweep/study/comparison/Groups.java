@@ -58,9 +58,11 @@ public record Groups(Breakdown sizes, Breakdown tenants) {
                 "borrowed_gpu_hours")));
   }
 
-  /** Those of one policy and of the baseline. */
-  static Groups of(Standings standings, String policy) {
+  /** Those of some policies and of the baseline. */
+  static Groups of(Standings standings, String... policies) {
+    List<String> wanted = List.of(policies);
     return read(
-        standings, (setting, other) -> other.equals(policy) || other.equals(standings.baseline()));
+        standings,
+        (setting, policy) -> wanted.contains(policy) || policy.equals(standings.baseline()));
   }
 }

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a reader can do about a finding. */
 public final class NextSteps {
+  /** Axes that say what is asked of a cluster, and not how it is run. */
+  private static final List<String> NOT_CHOICES =
+      List.of("workload", "inflation", "arrival_rate", "window");
+
   private NextSteps() {}
 
   /**
@@ -36,11 +40,16 @@ public final class NextSteps {
         all.stream()
             .filter(one -> deployable.clusters().contains(standings.valueOf(one, "cluster")))
             .toList();
-    if (settings.isEmpty() || !standings.compared().isPolicy() || standings.policies().size() < 2) {
+    if (settings.isEmpty()
+        || !standings.compared().isPolicy()
+        || (standings.policies().size() < 2 && !standings.axes().isEmpty())) {
       return List.of();
     }
     Tally tally = new Tally(standings.intervals());
     settings.forEach(setting -> tally.add(standings.ranking(setting)));
+    if (tally.all().stream().allMatch(entry -> entry.first == 0)) {
+      return List.of();
+    }
     Tally.Entry best =
         tally.all().stream()
             .filter(
@@ -60,9 +69,9 @@ public final class NextSteps {
             + quoted(best.policy)
             + " "
             + quoted(standings.folder().location().name());
-    if (best.policy.equals(winner)) {
+    if (best.policy.equals(winner) || standings.policies().size() == 1) {
       return List.of(
-          new Step("kube-scheduler can run " + winner + " by configuration alone.", command));
+          new Step("kube-scheduler can run " + best.policy + " by configuration alone.", command));
     }
     String needs =
         winner == null || deployable.policies().contains(winner)
@@ -114,6 +123,9 @@ public final class NextSteps {
   /** For a reader of the whole folder, where there is nothing to export. */
   public static List<Step> otherwise(Standings standings, Finding finding) {
     String winner = finding.winner();
+    if (NOT_CHOICES.contains(standings.compared().column())) {
+      return List.of();
+    }
     if (winner != null) {
       return List.of(
           new Step(
@@ -125,7 +137,7 @@ public final class NextSteps {
     if (standings.policies().size() > 1) {
       return List.of(
           new Step(
-              "These runs give no reason to leave the baseline, "
+              "These runs show no clear gain from leaving the baseline, "
                   + standings.compared().inWords(standings.baseline())
                   + ".",
               ""));
@@ -135,7 +147,10 @@ public final class NextSteps {
             new Step(
                 "To see whether another policy would do better, run the job again with several, such as --policy best-fit,fgd,min-waste.",
                 ""))
-        : List.of();
+        : List.of(
+            new Step(
+                "Find the setting that you have today in the ranking below. If another does better, try it on a part of the real cluster.",
+                ""));
   }
 
   /** The other axes, which can be ranked in their turn. */
@@ -143,10 +158,8 @@ public final class NextSteps {
     List<String> axes =
         standings.axes().stream()
             .map(standings.columns()::get)
-            .filter(
-                axis ->
-                    standings.policies().size() == 1
-                        || !List.of("workload", "inflation").contains(axis))
+            .filter(axis -> !axis.equals(Compared.REPLAY))
+            .filter(axis -> standings.policies().size() == 1 || !NOT_CHOICES.contains(axis))
             .toList();
     return axes.isEmpty()
         ? List.of()

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Setting(List<@Nullable Object> values, Objective metric, boolean queued) {
   private static final Pattern DIGITS_START_OR_END =
       Pattern.compile("(?<=\\d)(?=\\D)|(?<=\\D)(?=\\d)");
+  private static final Pattern QUOTA = Pattern.compile("quota_([^_]+)_([^_]+)");
   private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,12})?)([smhd]?)");
   private static final List<Map.Entry<String, Integer>> UNITS =
       List.of(Map.entry("d", 86_400), Map.entry("h", 3600), Map.entry("m", 60), Map.entry("s", 1));
@@ -55,11 +56,23 @@ public record Setting(List<@Nullable Object> values, Objective metric, boolean q
 
   /** An axis as a sentence has it. */
   public static String inWords(String column) {
+    Matcher quota = QUOTA.matcher(column);
+    if (quota.matches()) {
+      return quota.group(2) + " quota for " + quota.group(1);
+    }
     return column.equals("deschedule_policy") ? "descheduler" : column.replace('_', ' ');
   }
 
   /** The same with one of its values. Those that name files are left as they are. */
   public static String inWords(String column, String value) {
+    Matcher quota = QUOTA.matcher(column);
+    if (quota.matches()) {
+      return (value.equals("none") ? "the unchanged quota of" : value)
+          + " "
+          + quota.group(2)
+          + " for "
+          + quota.group(1);
+    }
     boolean named = List.of("cluster", "workload", "policy").contains(column);
     return value.equals("none") && !named
         ? "no " + inWords(column)

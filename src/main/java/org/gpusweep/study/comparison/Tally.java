@@ -16,6 +16,9 @@ final class Tally {
   private final Map<String, Entry> entries = new TreeMap<>();
   private int settings;
 
+  /** Whether some policy ranks last for saturating a node. */
+  boolean setsAside;
+
   /** One policy's counts of settings, and its mean differences from the baseline in them. */
   static final class Entry {
     final String policy;
@@ -83,10 +86,11 @@ final class Tally {
     double chance = difference.chance(intervals);
     entry.tested += Double.isNaN(chance) ? 0 : 1;
     entry.slight += difference.small() ? 1 : 0;
+    Ranking.Lead lead = ranking.lead();
+    entry.clearlyFirst += lead != null && lead.difference().verdict() == Verdict.BETTER ? 1 : 0;
+    setsAside |= ranking.standings().stream().anyMatch(ranking::isSetAside);
     if (ranking.wins(claim)) {
       entry.winning++;
-      Ranking.Lead lead = ranking.lead();
-      entry.clearlyFirst += lead != null && lead.difference().verdict() == Verdict.BETTER ? 1 : 0;
       if (difference.verdict() == Verdict.BETTER) {
         entry.chances.add(chance * (ranking.standings().size() - 1));
       }

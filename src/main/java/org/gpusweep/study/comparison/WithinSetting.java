@@ -40,9 +40,19 @@ final class WithinSetting {
           null);
     }
     boolean wins = ranking.wins(claim);
+    // Another axis than the policy, such as a quota, moves waits from one tenant to another.
+    String shifts =
+        standings.compared().isPolicy()
+            ? ""
+            : groups
+                .tenants()
+                .shifts(ranking.setting(), (isBaseline(first) ? claim.rival() : first).policy());
     return new Finding(
-        Wording.join(headline(claim, result), causes),
-        Wording.join(wins ? others(claim) : "", isBaseline(first) ? last(claim) : ""),
+        Wording.join(headline(claim, result), shifts.isEmpty() ? causes : shifts),
+        Wording.join(
+            wins ? others(claim) : "",
+            isBaseline(first) ? last(claim) : "",
+            shifts.isEmpty() ? "" : causes),
         certainty(
             standings,
             ranking.setting(),
@@ -160,8 +170,8 @@ final class WithinSetting {
         Math.abs(amount.margin()) <= 1e-9
             ? "The "
                 + (amount.mean() == 0 ? "results are equal" : "difference is the same")
-                + " on all "
-                + pairs
+                + " on "
+                + (difference.pairs() == 2 ? "both" + pairs.substring(1) : "all " + pairs)
                 + "."
             : "It is ahead on %d of %s, and the difference is %s (95%% interval)."
                 .formatted(difference.ahead(), pairs, Wording.interval(metric, difference));

@@ -1,5 +1,7 @@
 package org.gpusweep.study.report;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Tells warnings that say one thing, but of other pods or with other figures. */
@@ -8,11 +10,17 @@ public final class Alike {
       Pattern.compile(
           "(?<=the first is ).*|(?<=\\bpod )[\\w.-]+(/[\\w.-]+)?(?= stays| was)|(?<![\\w./-])[\\w.-]*\\d[\\w.-]*(?![\\w./-])");
 
-  private Alike() {}
+  private static final int MAX_KNOWN = 10_000;
+
+  /** Most runs of a sweep repeat the same few warnings. */
+  private final Map<String, String> known = new HashMap<>();
 
   /** Equal for such warnings. */
-  public static String keyOf(String warning) {
-    return PARTICULARS.matcher(warning).replaceAll("#");
+  public String keyOf(String warning) {
+    if (known.size() > MAX_KNOWN) {
+      known.clear();
+    }
+    return known.computeIfAbsent(warning, text -> PARTICULARS.matcher(text).replaceAll("#"));
   }
 
   /** One of them, for all. */

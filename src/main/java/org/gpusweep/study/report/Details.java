@@ -23,7 +23,7 @@ final class Details {
   private static final long MAX_MAP_GPUS = 250_000;
 
   final Problems failures = new Problems("error", text -> text);
-  final Problems warnings = new Problems("warning", Alike::keyOf);
+  final Problems warnings = new Problems("warning", new Alike()::keyOf);
 
   private final ResultFolder folder;
   private final Standings standings;

@@ -183,6 +183,7 @@ final class Views {
       if (byPolicy && views.size() > 1) {
         addFinding(one.putObject("finding"), view, groups, deployable);
       }
+      one.put("hasGpus", view.series().stream().anyMatch(each -> each.capacityMilli > 0));
       addGroups(one, "sizes", groups.sizes(), view, by);
       addGroups(one, "tenants", groups.tenants(), view, by);
       one.set("metric", PageJson.metric(view.settings().get(0).metric()));

@@ -38,12 +38,15 @@ function addSection(parent, id, title, note) {
 function addTable(parent, table, name = parent.closest('section').id) {
   const numeric = table.header.map((_, column) =>
     table.rows.every((row) => /^([-+]?\d([-+\d.,()± ]|to)*)?$/.test(row[column])));
-  const box = add(parent, 'div', null, 'scroll');
-  const element = add(box, 'table', null, table.header.length > 3 && !parent.closest('details') ? 'cards' : '');
+  const element = add(add(parent, 'div', null, 'scroll'), 'table', null, table.header.length > 3 && !parent.closest('details') ? 'cards' : '');
   const addRow = (part, tag, cells) => {
     const row = add(part, 'tr');
     cells.forEach((cell, column) => {
-      add(row, tag, cell, numeric[column] ? 'number' : '').dataset.label = table.header[column];
+      // What stands in brackets after a figure gets a line of its own, which keeps a table narrow.
+      const [value, aside] = numeric[column] && tag === 'td' ? cell.split(/(?= \()/) : [cell];
+      const box = add(row, tag, value, numeric[column] ? 'number' : cell.length <= 22 ? 'short' : '');
+      box.dataset.label = table.header[column];
+      if (aside) add(box, 'small', aside);
     });
   };
   addRow(add(element, 'thead'), 'th', table.header);

@@ -55,7 +55,7 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
     height: 280,
     legend: shown.map((line) => ({ ...lineLook(line.style), name: line.name })),
     option: () => ({
-      xAxis: valueAxis({ min: from, max: 'dataMax', axisLabel: { hideOverlap: true, formatter: (x) => figure(x, 1) } }),
+      xAxis: valueAxis({ min: from, max: 'dataMax', axisLabel: { hideOverlap: true, showMaxLabel: false, formatter: (x) => figure(x, 1) } }),
       yAxis: valueAxis({ scale }),
       series: [
         ...shown.map((line, index) => lineSeries(line, index, shown.length)),

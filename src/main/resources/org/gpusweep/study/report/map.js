@@ -135,7 +135,7 @@ const MAP_NOTE = 'A cell is one GPU, and a group of cells is a node. Stranded GP
 function addMap(parent, view) {
   const series = view.series.filter((one) => one.map?.nodes.length && !(view.queued && one.map.peak_s == null));
   const leftOut = view.series.some((one) => one.mapLeftOut);
-  if (!series.length && !leftOut && view.series.some((one) => one.map?.gpuNodes === 0)) return () => {};
+  if (!view.hasGpus) return () => {};
   const section = addSection(parent, 'map', 'Map of the GPUs', series.length ? MAP_NOTE : '');
   if (leftOut) add(section, 'p', 'Some maps are left out to keep this page small. The nodes table has them all.', 'note');
   if (!series.length) {

@@ -115,6 +115,30 @@ class FindingTest {
                 + " Waits are uneven with a: 8-GPU pods wait 5.4 hours on average, and 1-GPU pods 92 s.");
   }
 
+  @Test
+  void alongAnotherAxisTheHeadlineSaysWhatEachTenantGainsOrLoses() {
+    for (long seed = 1; seed <= 3; seed++) {
+      for (double shift : new double[] {0, 600}) {
+        runs.run(
+                "a",
+                seed,
+                "queue",
+                shift == 0 ? "fifo" : "sjf",
+                "replay",
+                "queued",
+                "wait_mean_s",
+                900 + seed - shift / 2)
+            .row("tenants", "tenant", "x", "job_wait_mean_s", 900 + seed - shift)
+            .row("tenants", "tenant", "y", "job_wait_mean_s", 900.0 + seed)
+            .row("tenants", "tenant", "z", "job_wait_mean_s", 900 + shift * (seed - 1));
+      }
+    }
+
+    assertThat(finding().headline())
+        .endsWith(
+            "With queue sjf, on average, x waits 10 minutes less, y as long as before and z 10 minutes more (perhaps by chance).");
+  }
+
   private void queued(
       String policy, long seed, double wait, long preemptions, double small, double large) {
     runs.run(policy, seed, "replay", "queued", "wait_mean_s", wait, "preemptions", preemptions)
