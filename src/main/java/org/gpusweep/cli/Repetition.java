@@ -69,7 +69,8 @@ final class Repetition {
     for (History.File file :
         Stream.concat(job.inputs().stream(), job.plugins().stream()).toList()) {
       Source found = find(file);
-      if (!found.exists()
+      // What came through a pipe cannot be read again.
+      if ((!found.exists() || found.location().matches("/dev/(stdin|fd/.*)"))
           && !flags.isSet(file.setting())
           && (!file.setting().equals("jars") || flags.jars().isEmpty())) {
         throw new InputException(

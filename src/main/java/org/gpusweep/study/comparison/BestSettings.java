@@ -1,5 +1,4 @@
 package org.gpusweep.study.comparison;
-import org.gpusweep.engine.spec.Figure;
 
 import static org.gpusweep.study.comparison.Numbers.count;
 
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;
 

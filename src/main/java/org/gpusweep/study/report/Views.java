@@ -153,7 +153,12 @@ final class Views {
         all.subList(0, Math.min(all.size(), MAX_GROUP_ROWS / views.size() / sides.size()));
     List<Breakdown.Side> ordered =
         sides.stream()
-            .sorted(Comparator.comparing(side -> !side.policy().equals(standings.baseline())))
+            .sorted(
+                Comparator.comparingInt(
+                    side ->
+                        side.policy().equals(standings.baseline())
+                            ? -1
+                            : standings.policies().indexOf(side.policy())))
             .toList();
     ObjectNode json = parent.putObject(field).put("count", all.size());
     json.set("names", PageJson.texts(shown.stream().map(groups::label).toList()));

@@ -51,7 +51,8 @@ public record Sources(List<Path> jars, boolean bundle, Map<String, String> named
       throws IOException {
     Map<String, List<Source>> byStem =
         all.stream().map(NamedFile::source).collect(Collectors.groupingBy(Source::stem));
-    String inside = Source.of(location.address()).location() + "/";
+    String inside =
+        location.isLocal() ? Source.of(location.address()).location() + "/" : location.nameOf("");
     List<History.File> files = new ArrayList<>();
     for (NamedFile file : all) {
       Source source = file.source();
