@@ -16,6 +16,8 @@ import org.gpusweep.engine.advice.moves.Wanted.Opening;
  * sequence costs less than its {@link #floor}.
  */
 final class ExhaustiveSearch {
+  private static final double SPARSENESS = 50;
+
   private final Board board;
   private final Wanted wanted;
   private final List<List<Opening>> atStart;
@@ -26,6 +28,12 @@ final class ExhaustiveSearch {
           Comparator.comparingLong(State::estimate)
               .thenComparingLong(state -> -state.cost())
               .thenComparingInt(State::number));
+
+  /**
+   * False where the effort would not even cover the first moves, so that only the start is tested.
+   */
+  private final boolean expands;
+
   private Solution best;
   private long floor;
   private int states;
@@ -42,7 +50,11 @@ final class ExhaustiveSearch {
     floor = bound;
     open.add(new State(List.of(), 0, bound, states++));
     cheapestWay.put("", 0L);
-    while (floor < best.cost() && !board.effort.isSpent()) {
+    // Each move that follows a state costs a look at every node, but most pods fit few nodes.
+    expands =
+        (double) board.movers.size() * board.size() * board.size()
+            < SPARSENESS * board.effort.left();
+    while (floor < best.cost() && !board.effort.isSpent() && (expands || !open.isEmpty())) {
       State state = open.poll();
       floor =
           state == null ? best.cost() : Math.min(best.cost(), Math.max(floor, state.estimate()));
@@ -74,7 +86,7 @@ final class ExhaustiveSearch {
         return;
       }
     }
-    for (Mover mover : board.movers) {
+    for (Mover mover : expands ? board.movers : List.<Mover>of()) {
       // A pod that leaves none of the job's nodes does not lower the estimate.
       long least = wanted.nodes.get(mover.at.node()) ? state.cost() : state.estimate();
       if (least + mover.cost < best.cost() && !board.effort.isSpent()) {

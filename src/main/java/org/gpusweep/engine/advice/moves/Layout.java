@@ -78,9 +78,11 @@ record Layout(List<Opening> openings, long cost, int most) {
       for (Opening opening : openings) {
         PriorityQueue<Opening> kept =
             byPart.computeIfAbsent(opening.part(), first -> new PriorityQueue<>(dearestFirst));
-        kept.add(opening);
-        if (kept.size() > wanted.quorum) {
+        if (kept.size() < wanted.quorum) {
+          kept.add(opening);
+        } else if (dearestFirst.compare(opening, kept.element()) > 0) {
           kept.remove();
+          kept.add(opening);
         }
       }
     }

@@ -35,10 +35,13 @@ public record Unblocking(
     String reason,
     List<String> warnings) {
 
-  /** A small cluster's search ends within about a second, and that of 2,000 nodes within five. */
+  /** About a second's worth, and on 2,000 nodes three. */
   private static final long STEPS = 30_000_000;
 
-  private static final long STEPS_PER_NODE = 20_000;
+  private static final long STEPS_PER_NODE = 15_000;
+
+  /** With so few pods the search can come to its end, and is given longer. */
+  private static final int FEW_PODS = 16;
 
   public boolean isPossible() {
     return reason.isEmpty();
@@ -67,7 +70,11 @@ public record Unblocking(
         target.pods().stream().allMatch(pod -> pod.spec().rules().control().queue().isEmpty())
             ? run.cluster()
             : seat(cluster, tried).cluster();
-    long steps = (long) (effort * (STEPS + STEPS_PER_NODE * cluster.nodes().size()));
+    long usual =
+        cluster.residents().size() <= FEW_PODS
+            ? 4 * STEPS
+            : STEPS + STEPS_PER_NODE * cluster.nodes().size();
+    long steps = (long) (effort * usual);
     Board board = new Board(now, seat(cluster, tried).cluster(), waiting.pods(), new Effort(steps));
     MoveSearch search = new MoveSearch(board, target, target.domains(cluster));
     Solution best = search.best();
