@@ -105,13 +105,35 @@ public record Ranking(
    * Whether the first policy is ahead by an amount that matters and, if the seeds can tell, is
    * clear.
    */
-  boolean wins(Lead claim) {
+  boolean wins(Lead claim, Intervals intervals) {
     return isSetAside(claim.rival())
         || switch (claim.difference().verdict()) {
-          case BETTER, STARTS_MORE -> true;
+          case BETTER -> true;
+          case STARTS_MORE -> !(chance(claim, intervals) > Intervals.LEVEL);
           case ONE_SEED, SEEDS_AGREE -> !claim.difference().small();
           default -> false;
         };
+  }
+
+  /**
+   * How often the best of equal policies would look as good as in this claim; NaN if the seeds
+   * cannot tell.
+   */
+  double chance(Lead claim, Intervals intervals) {
+    Difference difference = claim.difference();
+    double chance = difference.chance(intervals);
+    if (difference.verdict() == Verdict.STARTS_MORE) {
+      // It ranks first for the pods that it starts, so either those or its times must be clear.
+      double ofStarts =
+          Difference.between(
+                  first().runs(),
+                  claim.rival().runs(),
+                  Measures.of(Figure.UNPLACED.column()),
+                  intervals)
+              .chance(intervals);
+      chance = 2 * Math.min(ofStarts, difference.mean() * metric().direction() > 0 ? chance : 1);
+    }
+    return chance * (standings.size() - 1);
   }
 
   /** Whether it ranks below the first for saturating a node, whatever its times. */

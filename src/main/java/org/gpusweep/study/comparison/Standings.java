@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,14 +53,18 @@ public final class Standings {
 
   private Standings(ResultFolder folder, Choice choice) {
     this.folder = folder;
-    Map<String, Set<Optional<Object>>> values = new LinkedHashMap<>();
-    Set<Objective> asked = survey(folder, values);
+    Axes found = Axes.of(folder);
+    Map<String, Set<Optional<Object>>> values = found.values();
     compared = Compared.of(choice, values);
     columns = values.keySet().stream().filter(axis -> !axis.equals(compared.column())).toList();
     later = new LaterPhases(folder);
     objectives =
         new Objectives(
-            asked, later, choice.rankBy() != null ? choice.rankBy() : usualMeasure(values));
+            found.objectives(),
+            later,
+            choice.rankBy() != null || later.isEmpty()
+                ? choice.rankBy()
+                : found.laterMeasure(compared));
     Set<Optional<Object>> present = values.getOrDefault(compared.column(), Set.of());
     present.forEach(cell -> cells.put(compared.nameOfCell(cell.orElse(null)), cell));
     Set<String> succeeded = readRuns();
@@ -98,34 +101,6 @@ public final class Standings {
         .firstOf(compared.column())
         .map(value -> compared.find(value, present))
         .stream();
-  }
-
-  /** Fills in the distinct cells of each axis, and gives the objectives that runs ask for. */
-  private static Set<Objective> survey(
-      ResultFolder folder, Map<String, Set<Optional<Object>>> values) {
-    List<String> axes = ComparisonsTable.axesOf(folder);
-    axes.forEach(axis -> values.put(axis, new LinkedHashSet<>()));
-    Set<Objective> asked = new HashSet<>();
-    folder.scan(
-        Table.RUNS,
-        Stream.concat(axes.stream(), Stream.of("replay", "objective")).toList(),
-        row -> {
-          values.forEach((axis, seen) -> seen.add(Optional.ofNullable(row.get(axis))));
-          asked.add(Objectives.ownOf(row));
-        });
-    return asked;
-  }
-
-  /** Null for the runs' own, which an axis that acts after the first pass cannot change. */
-  private @Nullable String usualMeasure(Map<String, Set<Optional<Object>>> values) {
-    List<String> varying = Compared.varying(values);
-    List<String> deciding =
-        varying.contains(compared.column()) ? List.of(compared.column()) : varying;
-    List<@Nullable String> measures = new ArrayList<>();
-    deciding.forEach(axis -> measures.add(LaterPhases.measureOf(axis)));
-    return measures.isEmpty() || measures.contains(null) || later.isEmpty()
-        ? null
-        : measures.get(0);
   }
 
   /** Gives the policies that have a run which succeeded. */

@@ -83,16 +83,16 @@ final class Tally {
 
   private void addLead(Entry entry, Ranking ranking, Ranking.Lead claim) {
     Difference difference = claim.difference();
-    double chance = difference.chance(intervals);
+    double chance = ranking.chance(claim, intervals);
     entry.tested += Double.isNaN(chance) ? 0 : 1;
     entry.slight += difference.small() ? 1 : 0;
     Ranking.Lead lead = ranking.lead();
     entry.clearlyFirst += lead != null && lead.difference().verdict() == Verdict.BETTER ? 1 : 0;
     setsAside |= ranking.standings().stream().anyMatch(ranking::isSetAside);
-    if (ranking.wins(claim)) {
+    if (ranking.wins(claim, intervals)) {
       entry.winning++;
-      if (difference.verdict() == Verdict.BETTER) {
-        entry.chances.add(chance * (ranking.standings().size() - 1));
+      if (!Double.isNaN(chance) && !ranking.isSetAside(claim.rival())) {
+        entry.chances.add(chance);
       }
     }
   }

@@ -39,7 +39,7 @@ final class WithinSetting {
           Costs.of(standings, settings, first.policy(), groups),
           null);
     }
-    boolean wins = ranking.wins(claim);
+    boolean wins = ranking.wins(claim, standings.intervals());
     // Another axis than the policy, such as a quota, moves waits from one tenant to another.
     String shifts =
         standings.compared().isPolicy()
@@ -48,7 +48,7 @@ final class WithinSetting {
                 .tenants()
                 .shifts(ranking.setting(), (isBaseline(first) ? claim.rival() : first).policy());
     return new Finding(
-        Wording.join(headline(claim, result), shifts.isEmpty() ? causes : shifts),
+        Wording.join(headline(claim, result, wins), shifts.isEmpty() ? causes : shifts),
         Wording.join(
             wins ? others(claim) : "",
             isBaseline(first) ? last(claim) : "",
@@ -63,7 +63,7 @@ final class WithinSetting {
         wins && !isBaseline(first) ? first.policy() : null);
   }
 
-  private String headline(Ranking.Lead claim, String result) {
+  private String headline(Ranking.Lead claim, String result, boolean wins) {
     Difference difference = claim.difference();
     String other = role(claim.rival());
     String than =
@@ -79,6 +79,10 @@ final class WithinSetting {
       return "%s ranks first of those that saturate no node: %s.".formatted(subject(), result);
     }
     Verdict verdict = difference.verdict();
+    if (verdict == Verdict.STARTS_MORE && !wins) {
+      return "No %s is a clear winner%sand more pods start than with %s, but perhaps by chance."
+          .formatted(noun(), with, other);
+    }
     if (verdict == Verdict.STARTS_MORE || verdict == Verdict.STARTS_FEWER) {
       return "%s ranks first: %s, and %s pods start than with %s."
           .formatted(subject(), result, verdict == Verdict.STARTS_MORE ? "more" : "fewer", other);

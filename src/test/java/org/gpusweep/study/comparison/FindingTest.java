@@ -89,6 +89,31 @@ class FindingTest {
   }
 
   @Test
+  void startingMorePodsWinsOnlyIfThatIsNoAccident() {
+    for (long seed = 1; seed <= 4; seed++) {
+      runs.run("a", seed, "replay", "queued", "wait_mean_s", 100.0 + seed % 2 * 20)
+          .run(
+              "best-fit",
+              seed,
+              "replay",
+              "queued",
+              "wait_mean_s",
+              110.0,
+              "pods_unplaced",
+              seed / 4);
+    }
+    assertThat(finding().headline())
+        .startsWith("No policy is a clear winner")
+        .endsWith("perhaps by chance.");
+
+    for (long seed = 5; seed <= 20; seed++) {
+      runs.run("a", seed, "replay", "queued", "wait_mean_s", 120.0)
+          .run("best-fit", seed, "replay", "queued", "wait_mean_s", 110.0, "pods_unplaced", 3L);
+    }
+    assertThat(finding().winner()).isEqualTo("a");
+  }
+
+  @Test
   void theBestOfManyMustBeClearerThanTheBetterOfTwo() {
     runs.allocated("a", 92, 93, 94).allocated("best-fit", 90, 91.5, 91.5);
     assertThat(finding().winner()).isEqualTo("a");
