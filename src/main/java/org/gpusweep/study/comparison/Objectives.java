@@ -20,7 +20,7 @@ final class Objectives {
   /** Stands for a share of capacity that is ranked by, in GPUs. */
   static final Figure IN_GPUS = new Figure("in GPUs", "GPUs", 1);
 
-  static final String CAPACITY = "capacity_milli";
+  private static final String CAPACITY = "capacity_milli";
 
   private final LaterPhases later;
   private final @Nullable Objective chosen;
@@ -108,7 +108,7 @@ final class Objectives {
   private List<String> columns(Objective metric, boolean queued) {
     return Stream.of(
             Stream.concat(shown(metric).stream(), rankedBy(metric).stream()).map(Figure::column),
-            Stream.of(IN_GPUS.column(), CAPACITY),
+            Stream.of(IN_GPUS.column()),
             Costs.columns(queued).stream().filter(column -> !LaterPhases.COLUMNS.contains(column)),
             queued ? Causes.OF_WAITS.stream() : Stream.<String>of(),
             later.isEmpty() ? Stream.<String>of() : LaterPhases.COLUMNS.stream())
@@ -120,7 +120,7 @@ final class Objectives {
   /** The columns of {@code runs} that {@link #value} may ask for. */
   List<String> columnsToRead() {
     return Stream.concat(
-            Stream.of(Manifest.RUN_ID, "allocated_milli"),
+            Stream.of(Manifest.RUN_ID, "allocated_milli", CAPACITY),
             own.stream().flatMap(one -> columns(rank(one), one.isTime()).stream()))
         .toList();
   }
