@@ -69,7 +69,8 @@ class InstallIT {
           .isNotEmpty()
           .allMatch(
               name ->
-                  name.matches("(org/gpusweep|picocli|com/fasterxml/jackson/dataformat/csv)/.*"));
+                  name.matches(
+                      "(org/gpusweep|org/ojalgo|picocli|com/fasterxml/jackson/dataformat/csv)/.*"));
     }
   }
 
