@@ -35,6 +35,11 @@ public interface Filter extends PlacementListener {
     return scope() != Scope.FIXED;
   }
 
+  /** Whether pods that are only nominated to a node count when this pod is checked there. */
+  default boolean countsNominees(Pod pod) {
+    return true;
+  }
+
   /** The rule as it stands for this pod now, or null when it passes every node. */
   @Nullable Check check(Pod pod);
 

@@ -17,6 +17,10 @@ public final class DryRun {
   private final Scheduler scheduler;
   private final Pod pod;
   private final List<Filter> yielding = new ArrayList<>();
+
+  /** Those of them that count nominees. */
+  private final List<Filter> wary = new ArrayList<>();
+
   private final List<Filter.Check> unyielding;
 
   /** Whether only resources tie the pod to the pods that are now on nodes. */
@@ -30,6 +34,11 @@ public final class DryRun {
     this.pod = pod;
     List<Filter> others = new ArrayList<>();
     scheduler.profile().filters().forEach(each -> (each.yields("") ? yielding : others).add(each));
+    for (Filter filter : yielding) {
+      if (filter.countsNominees(pod)) {
+        wary.add(filter);
+      }
+    }
     unyielding = Checks.of(others, pod);
     plain = Checks.of(yielding, pod).isEmpty();
   }
@@ -78,9 +87,9 @@ public final class DryRun {
     if (!crowded.fits(pod.shape())) {
       return false;
     }
-    nominees.forEach(nominee -> yielding.forEach(filter -> filter.placed(nominee, node)));
+    nominees.forEach(nominee -> wary.forEach(filter -> filter.placed(nominee, node)));
     boolean passes = passes(node, crowded);
-    nominees.forEach(nominee -> yielding.forEach(filter -> filter.removed(nominee, node)));
+    nominees.forEach(nominee -> wary.forEach(filter -> filter.removed(nominee, node)));
     return passes;
   }
 

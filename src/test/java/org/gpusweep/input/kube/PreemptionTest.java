@@ -201,6 +201,30 @@ class PreemptionTest {
   }
 
   @Test
+  void aNomineesAntiAffinityRepelsOnlyAPodThatSomeSuchRuleConcernsAlready() throws IOException {
+    String node = node("n1", "host: n1", "pods: 9, nvidia.com/gpu: 8");
+    String shuns =
+        "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: host, labelSelector: {%s}}]}}, ";
+    String nominee =
+        object(
+            "Pod",
+            "z-nominee",
+            "spec: {priority: 9, "
+                + shuns.formatted("")
+                + gpus(1)
+                + "}, status: {nominatedNodeName: n1}");
+    String wary =
+        object(
+            "Pod",
+            "equal",
+            "spec: {priority: 9, " + shuns.formatted("matchLabels: {a: b}") + gpus(1) + "}");
+    assertThat(events("--cluster", file(node, nominee, pending("equal", 9, 1))))
+        .containsExactly("arrive equal n1", "arrive z-nominee ");
+    assertThat(events("--cluster", file(node, nominee, wary)))
+        .containsExactly("arrive equal ", "arrive z-nominee n1");
+  }
+
+  @Test
   void aDumpsNomineeKeepsItsNodeAndItsVictim() throws IOException {
     String nominee =
         object(

@@ -88,14 +88,16 @@ public final class Preemption implements Feature {
     }
   }
 
-  /** Among pods of one priority there is nothing to preempt, and no remedy is installed. */
+  /** Among pods of one priority there is nothing to preempt, so only a nominee needs a remedy. */
   @Override
   public void install(Settings settings, Run run) {
     if (ON.isMet(settings)) {
       Casualties casualties = new Casualties();
       run.result().put(FIGURES, List.of(casualties));
       run.listen(casualties);
-      if (run.priorities().differ()) {
+      if (run.priorities().differ()
+          || settings.workload().pods().stream()
+              .anyMatch(pod -> !pod.pin().nominated().isEmpty())) {
         new Preemptor(run, settings.cluster().residents(), settings.workload().pods()).install();
       }
     }

@@ -37,6 +37,13 @@ final class InterPodAffinity extends NamedFilter {
     return !reason.equals(APART);
   }
 
+  /** kube-scheduler skips this filter before it looks at nominees, if no rule concerns the pod. */
+  @Override
+  public boolean countsNominees(Pod pod) {
+    return pod.spec().rules().antiAffinity().stream().anyMatch(PodTerm::required)
+        || check(pod) != null;
+  }
+
   @Override
   public @Nullable Check check(Pod pod) {
     Check affinity = affinity(pod);

@@ -16,6 +16,7 @@ final class Crowding {
   static final List<Integer> PRIORITIES = List.of(-5, 0, 10, 11, 100, 1000);
 
   private static final Pattern GPUS = Pattern.compile("nvidia.com/gpu\":\"(\\d+)");
+  private static final Pattern PORT = Pattern.compile(",\"hostPort\":(\\d+)");
 
   private final RandomManifests cluster;
   private final Dice dice;
@@ -65,11 +66,16 @@ final class Crowding {
     for (Manifest node : cluster.nodes) {
       Matcher offered = GPUS.matcher(node.json());
       int free = offered.find() ? Integer.parseInt(offered.group(1)) : 0;
+      Set<String> ports = new HashSet<>();
       for (int left = dice.between(1, 5); left > 0; left--) {
         int gpus = left == 1 && dice.chance(80) ? free : dice.between(0, (free + 1) / 2);
         free -= gpus;
         Manifest pod = pods.next("resident-" + cluster.residents.size(), node.name());
-        cluster.residents.add(started(ranked(withGpus(pod, gpus), dice.between(0, 4), false)));
+        pod = started(ranked(withGpus(pod, gpus), dice.between(0, 4), false));
+        // No kubelet runs two pods on one host port, and the scheduler forgets both with the first.
+        Matcher port = PORT.matcher(pod.json());
+        boolean clashes = port.find() && !ports.add(port.group(1));
+        cluster.residents.add(clashes ? edited(pod, PORT.pattern(), "") : pod);
       }
     }
     for (int i = 0, level = PRIORITIES.size() - 1; i < 5; i++) {
