@@ -22,7 +22,7 @@ spec:
     - coveredResources: [nvidia.com/gpu]
       flavors:
         - name: h100
-          resources: [{name: nvidia.com/gpu, nominalQuota: 56, borrowingLimit: 24}]
+          resources: [{name: nvidia.com/gpu, nominalQuota: 56, borrowingLimit: 16}]
         - name: a100
           resources: [{name: nvidia.com/gpu, nominalQuota: 16}]
 ---
@@ -37,7 +37,7 @@ spec:
     - coveredResources: [nvidia.com/gpu]
       flavors:
         - name: h100
-          resources: [{name: nvidia.com/gpu, nominalQuota: 24, borrowingLimit: 24}]
+          resources: [{name: nvidia.com/gpu, nominalQuota: 24, borrowingLimit: 16}]
         - name: a100
           resources: [{name: nvidia.com/gpu, nominalQuota: 24}]
 ---
@@ -52,6 +52,6 @@ spec:
     - coveredResources: [nvidia.com/gpu]
       flavors:
         - name: h100
-          resources: [{name: nvidia.com/gpu, nominalQuota: 32, borrowingLimit: 24}]
+          resources: [{name: nvidia.com/gpu, nominalQuota: 32, borrowingLimit: 16}]
         - name: a100
           resources: [{name: nvidia.com/gpu, nominalQuota: 24}]
