@@ -48,7 +48,8 @@ final class ExplainText {
               : "In this run only its copies arrive, such as " + copy.fullName() + ".");
       return;
     }
-    JobText.lines(pod, JobStory.decisionsOf(pod, story.result()), run).forEach(this::paragraph);
+    JobText.lines(List.of(pod), JobStory.decisionsOf(List.of(pod), story.result()), run)
+        .forEach(this::paragraph);
     for (PodStory.Step step : story.steps().stream().limit(MAX_STEPS).toList()) {
       paragraph(headline(step));
       if (!step.event().reason().isEmpty() && step.event().kind() != Event.Kind.PREEMPT) {

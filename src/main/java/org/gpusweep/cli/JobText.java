@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.gpusweep.engine.features.kueue.Decision;
 import org.gpusweep.engine.features.kueue.Holdup;
@@ -29,7 +32,7 @@ final class JobText {
         .row("Requests", story.pods().size() + " pod(s), " + Json.number(gpus) + " GPU(s) in all")
         .row("Policy", run.cell("policy") + ", seed " + run.settings().get(ScenarioKeys.SEED))
         .print(out);
-    List<String> lines = new ArrayList<>(lines(story.pods().get(0), story.decisions(), run));
+    List<String> lines = new ArrayList<>(lines(story.pods(), story.decisions(), run));
     story.victims().stream()
         .limit(MAX_LINES)
         .forEach(
@@ -76,13 +79,16 @@ final class JobText {
     lines.forEach(line -> out.println(Console.oneLine(line)));
   }
 
-  /** Kueue's decisions about the pod's job, in sentences. */
-  static List<String> lines(Pod pod, List<Decision> decisions, GridRun run) {
+  /** Kueue's decisions about the job of these pods, in sentences. */
+  static List<String> lines(List<Pod> pods, List<Decision> decisions, GridRun run) {
+    Set<String> own = Decision.jobsOf(pods);
     boolean timed = ScenarioKeys.CLOCK.isMet(run.settings());
     List<String> lines = new ArrayList<>();
     for (Decision decision : decisions.stream().limit(MAX_LINES).toList()) {
       String when = timed ? "At " + QueuedText.time(decision.timeMs() / 1000.0) + ": " : "";
-      lines.add(when + sentence(decision, decision.fullName().equals(Decision.jobOf(pod))));
+      boolean isOwn = own.contains(decision.fullName());
+      String which = isOwn && own.size() > 1 ? decision.job() + ": " : "";
+      lines.add(when + which + sentence(decision, isOwn));
     }
     if (decisions.size() > MAX_LINES) {
       lines.add(
@@ -101,21 +107,30 @@ final class JobText {
             .put("namespace", first.namespace());
     json.put("pods", story.pods().size())
         .put("placed", story.unplaced() == 0 && !story.nodes().isEmpty());
-    Decision last = null;
+    Set<String> own = Decision.jobsOf(story.pods());
+    Map<String, Decision> last = new HashMap<>();
     ArrayNode preempts = json.putArray("preempts");
     for (Decision decision : story.decisions()) {
-      if (!decision.fullName().equals(Decision.jobOf(first))) {
+      if (!own.contains(decision.fullName())) {
         preempts.add(decision.fullName());
-      } else if (last == null || decision.kind() != Decision.Kind.WAIT) {
-        last = decision;
+      } else if (!last.containsKey(decision.fullName()) || decision.kind() != Decision.Kind.WAIT) {
+        last.put(decision.fullName(), decision);
       }
     }
     story.victims().forEach(victim -> preempts.add(victim.pod().fullName()));
-    boolean admitted = last != null && last.kind() == Decision.Kind.ADMIT;
+    boolean admitted =
+        !last.isEmpty()
+            && last.values().stream().allMatch(each -> each.kind() == Decision.Kind.ADMIT);
+    String flavors =
+        last.values().stream()
+            .map(Decision::flavor)
+            .distinct()
+            .sorted()
+            .collect(Collectors.joining(" "));
     json.put(
         "admitted",
-        (last == null && !story.reason().startsWith("Kueue")) ? null : Boolean.valueOf(admitted));
-    json.put("flavor", (last != null && admitted) ? last.flavor() : null);
+        (last.isEmpty() && !story.reason().startsWith("Kueue")) ? null : Boolean.valueOf(admitted));
+    json.put("flavor", admitted ? flavors : null);
     story.nodes().forEach(json.putObject("nodes")::put);
     Holdup holdup = story.holdup();
     json.put("held_by", holdup == null ? null : Type.wordOf(holdup.cause()));

@@ -61,7 +61,7 @@ final class RunJson {
     story.result().rows(WaitTables.STAGES).stream()
         .filter(stages -> Pod.BY_NAME.compare(stages.pod(), pod) == 0)
         .forEach(stages -> Json.putRow(json.putObject("stages"), WaitTables.STAGES, stages));
-    JobText.putDecisions(json, JobStory.decisionsOf(pod, story.result()));
+    JobText.putDecisions(json, JobStory.decisionsOf(List.of(pod), story.result()));
     return json.set("warnings", Json.cell(story.result().warnings()));
   }
 

@@ -174,6 +174,11 @@ public final class Task {
     return isSpare() || disruption.remade() || (suspended && disruption.lastTry());
   }
 
+  /** Whether it was last preempted by suspending its job. */
+  public boolean wasSuspended() {
+    return suspended;
+  }
+
   /** For whom it was last preempted, or empty. */
   public String preemptedBy() {
     return preemptedBy;

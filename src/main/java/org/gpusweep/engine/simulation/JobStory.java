@@ -92,12 +92,20 @@ public record JobStory(
         nodes.remove(task);
         if (unplaced++ == 0) {
           reason = why.isEmpty() ? cluster.whyUnplaced(task.pod()) : why;
+          int lacking = Math.max(1, pods.size() - nodes.size());
           holdup =
-              Holdup.ofNodes(
-                  Collections.nCopies(Math.max(1, pods.size() - nodes.size()), task.pod()),
-                  cluster);
+              isNeverCreated(task)
+                  ? null
+                  : Holdup.ofNodes(Collections.nCopies(lacking, task.pod()), cluster);
         }
       }
+    }
+
+    private static boolean isNeverCreated(Task task) {
+      return task.state() == Task.State.PENDING
+          ? task.preemptedBy().isEmpty()
+          : task.pod().spec().rules().control().charges().stream()
+              .anyMatch(charge -> charge.amount() > charge.hard());
     }
 
     private boolean isItsOwn(Task task) {
@@ -137,13 +145,10 @@ public record JobStory(
     Result result =
         simulator.run(settings, Set.of(Placements.TABLE.name(), Decision.TABLE.name()), watch);
     String name = nameOf(pods.get(0));
-    List<Decision> decisions = decisionsOf(pods.get(0), result);
+    List<Decision> decisions = decisionsOf(pods, result);
     SortedMap<String, Integer> nodes = new TreeMap<>(Names::compare);
     watch.nodes.values().forEach(node -> nodes.merge(node, 1, Integer::sum));
-    Holdup holdup = watch.holdup;
-    for (Decision decision : decisions) {
-      holdup = decision.cause() == null ? holdup : new Holdup(decision.cause(), decision.detail());
-    }
+    Holdup holdup = holdupOf(pods, decisions, watch);
     if (decisions.isEmpty() && watch.reason.startsWith("Kueue")) {
       holdup = new Holdup(Holdup.Cause.CONFIGURATION, watch.reason);
     }
@@ -158,11 +163,28 @@ public record JobStory(
         name, pods, decisions, nodes, watch.unplaced, watch.reason, holdup, victims, result);
   }
 
-  /** Kueue's decisions about a pod's job, and its evictions for that job. */
-  public static List<Decision> decisionsOf(Pod pod, Result result) {
-    String name = Decision.jobOf(pod);
+  /** If pods stay unplaced, only a wait that no admission has ended can be the cause. */
+  private static @Nullable Holdup holdupOf(List<Pod> pods, List<Decision> decisions, Watch watch) {
+    Set<String> own = Decision.jobsOf(pods);
+    Set<String> admitted = new HashSet<>();
+    for (int i = decisions.size() - 1; i >= 0; i--) {
+      Decision decision = decisions.get(i);
+      if (decision.kind() == Decision.Kind.ADMIT && watch.unplaced > 0) {
+        admitted.add(decision.fullName());
+      } else if (decision.cause() != null
+          && own.contains(decision.fullName())
+          && !admitted.contains(decision.fullName())) {
+        return new Holdup(decision.cause(), decision.detail());
+      }
+    }
+    return watch.holdup;
+  }
+
+  /** Kueue's decisions about the jobs of these pods, and its evictions for those jobs. */
+  public static List<Decision> decisionsOf(List<Pod> pods, Result result) {
+    Set<String> names = Decision.jobsOf(pods);
     return result.rows(Decision.TABLE).stream()
-        .filter(row -> row.fullName().equals(name) || row.other().equals(name))
+        .filter(row -> names.contains(row.fullName()) || names.contains(row.other()))
         .toList();
   }
 

@@ -19,6 +19,7 @@ final class Annotations {
               List.of(PodReader.MIRROR, PodReader.SOURCE, PodReader.DURATION),
               List.of(Rollout.REVISION, Gangs.KUEUE_SIZE),
               List.of(Tickets.REQUIRED, Tickets.PREFERRED, Tickets.UNCONSTRAINED, Tickets.IS_GROUP),
+              List.of(WorkloadMarks.GROUP, WorkloadMarks.PREBUILT, WorkloadMarks.ADMITTED),
               Gangs.ANNOTATIONS,
               List.of(Disruption.REMADE),
               List.copyOf(Disruptions.KEEPING.keySet()),
@@ -41,7 +42,7 @@ final class Annotations {
           (?x) (hami.io|volcano.sh)/( bind-.* | vgpu-(time|node) | .*devices-to-allocate | mutex.lock
             | node-.*(handshake|score).* | task-(spec|index) | job-.* | queue-name | template-uid
             | predicate-time )
-          | kueue.x-k8s.io/( workload | role-hash | pod-suspending-parent )
+          | kueue.x-k8s.io/( role-hash | pod-suspending-parent )
           | scheduling.volcano.sh/queue-name | run.ai/reserve_for_gpu_index
           | nvidia.com/( gpu-driver-upgrade.* | last-applied-hash )
           | batch.kubernetes.io/cronjob-scheduled-timestamp

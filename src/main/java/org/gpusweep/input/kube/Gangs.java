@@ -80,7 +80,7 @@ final class Gangs {
    */
   static Gang namedBy(ObjectMeta metadata, Item item) {
     Map<String, String> labels = metadata.getLabels();
-    String group = labels.getOrDefault("kueue.x-k8s.io/pod-group-name", "");
+    String group = WorkloadMarks.groupOf(metadata);
     if (!group.isEmpty()) {
       return new Gang(group, item.whole(metadata.getAnnotations(), KUEUE_SIZE, Limits.MAX_PODS, 0));
     }

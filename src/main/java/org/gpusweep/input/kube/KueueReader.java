@@ -26,8 +26,11 @@ final class KueueReader {
   final Map<String, List<String>> topologies = new TreeMap<>();
   final Map<String, Integer> priorities = new HashMap<>();
 
-  /** By the {@link Ref} of the job, or else of the Workload itself. */
+  /** By their own {@link Ref}. */
   final Map<String, Recorded> workloads = new TreeMap<>();
+
+  /** The same, by the {@link Ref} of their job, or by {@link #foreign}. */
+  final Map<String, Recorded> byJob = new HashMap<>();
 
   /** By the {@link Ref} of each object that makes pods. */
   final Map<String, Labels> labels = new HashMap<>();
@@ -155,13 +158,22 @@ final class KueueReader {
                 item.time(metadata, "creationTimestamp", metadata.getCreationTimestamp()),
                 admittedMs,
                 usage);
-    // A pod group and each gang of a LeaderWorkerSet go by their Workload's name.
-    Owner owner = Owner.of(item);
-    boolean byName =
-        owner == null
-            || metadata.getAnnotations().containsKey(Tickets.IS_GROUP)
-            || metadata.getOwnerReferences().size() > 1;
-    Ref job = owner == null || byName ? item.ref() : owner.ref();
-    workloads.put(job.toString(), new Recorded(item.ref(), workload.spec(), admission));
+    Recorded recorded = new Recorded(item.ref(), workload.spec(), admission);
+    workloads.put(item.ref().toString(), recorded);
+    // A pod group and each gang of a LeaderWorkerSet go by their Workload's name alone.
+    if (metadata.getOwnerReferences().size() == 1
+        && !metadata.getAnnotations().containsKey(Tickets.IS_GROUP)) {
+      Owner owner = Owner.of(item);
+      byJob.put(
+          owner == null
+              ? foreign(item.namespace(), WorkloadMarks.strangerOf(metadata))
+              : owner.ref().toString(),
+          recorded);
+    }
+  }
+
+  /** The key of a job whose kind is not read. */
+  static String foreign(String namespace, String stranger) {
+    return namespace + "/" + stranger;
   }
 }

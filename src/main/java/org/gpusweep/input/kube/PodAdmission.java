@@ -160,14 +160,24 @@ final class PodAdmission {
     }
     boolean isNew = !template.admitted() && !variant.bound();
     PodControl control = given.control();
+    Ticket ticket = variant.origin().ticket();
+    List<PodControl.Charge> charges =
+        quotas.charges(template.namespace(), requests, given, priorityClass, isNew);
+    if (!charges.isEmpty()
+        && isNew
+        && Tickets.isSuspended(ticket)
+        && Tickets.hasQueues(own, base)) {
+      notes.warn("a ResourceQuota", "it is not applied to a job that waits in a Kueue queue");
+      charges = List.of();
+    }
     builder.control(
         new PodControl(
             control.scheduler(),
-            Tickets.charged(variant.origin().ticket(), requests),
+            Tickets.charged(ticket, requests),
             control.refusal(),
             control.deadlineMs(),
             variant.origin().job(),
-            quotas.charges(template.namespace(), requests, given, priorityClass, isNew)));
+            charges));
     PodRules rules = interner.of(builder.build());
     PodShape shape = interner.of(shape(template, requests, rules, variant, notes));
     if (isNew) {

@@ -24,8 +24,13 @@ final class Tickets {
   static final Set<Kind> CONTROLLERS =
       Set.of(Kind.JOB, Kind.CRON_JOB, Kind.STATEFUL_SET, Kind.DEPLOYMENT);
 
-  private static final String GROUP_LABEL = "kueue.x-k8s.io/pod-group-name";
-  private static final String WORKLOAD_LABEL = "kueue.x-k8s.io/prebuilt-workload-name";
+  private static final String OF_GROUP = "PodGroup/";
+
+  /**
+   * Kueue holds their pods behind a gate. Any other job is suspended, and has no pods meanwhile.
+   */
+  private static final List<String> GATED =
+      List.of(OF_GROUP, Kind.STATEFUL_SET.word + "/", Kind.LEADER_WORKER_SET.word + "/");
 
   private final Inventory own;
   private final Inventory base;
@@ -51,7 +56,11 @@ final class Tickets {
     this.objects = objects;
     this.expansion = expansion;
     this.warnings = warnings;
-    hasQueues = !own.kueue.queues.isEmpty() || !base.kueue.queues.isEmpty();
+    hasQueues = hasQueues(own, base);
+  }
+
+  static boolean hasQueues(Inventory own, Inventory base) {
+    return !own.kueue.queues.isEmpty() || !base.kueue.queues.isEmpty();
   }
 
   static Ticket.Locality locality(Map<String, String> annotations, Item item) {
@@ -82,7 +91,18 @@ final class Tickets {
     return ticket.withRequests(amounts);
   }
 
+  /** Whether its pod exists only once Kueue admits it. */
+  static boolean isSuspended(Ticket ticket) {
+    return ticket.waiting()
+        && !ticket.workload().isEmpty()
+        && GATED.stream().noneMatch(ticket.workload()::startsWith);
+  }
+
+  /** A pod that is being deleted has none: its job may have been evicted, and wait again. */
   Ticket of(PodEntry pod) {
+    if (pod.terminating()) {
+      return Ticket.NONE;
+    }
     PodTemplate template = pod.template();
     Ticket given = template.rules().base().control().ticket();
     WorkloadObject object = objects.topOf(pod);
@@ -118,7 +138,15 @@ final class Tickets {
     if (queue.isEmpty() || (!hasQueues && !waiting)) {
       return Ticket.NONE;
     }
-    String group = template.labels().getOrDefault(GROUP_LABEL, "");
+    WorkloadMarks marks = template.marks();
+    // Only its Workload tells which pods of an unknown kind of job go together.
+    String group =
+        marks.group().isEmpty()
+                && recorded != null
+                && !marks.stranger().isEmpty()
+                && ofJob(pod.ref().toString()) == null
+            ? recorded.ref().name()
+            : marks.group();
     String gang = object == null ? "" : object.groupOf(template.labels());
     Integer priority =
         priorityOf(firstOf(labels.priorityClass(), ofPod.priorityClass()), recorded, job);
@@ -128,7 +156,7 @@ final class Tickets {
         recorded != null && Boolean.FALSE.equals(recorded.spec().active()),
         !alone
             ? Ownership.nameOf(job) + (gang.isEmpty() ? "" : "-" + gang)
-            : group.isEmpty() ? "" : "PodGroup/" + group,
+            : group.isEmpty() ? "" : OF_GROUP + group,
         object == null ? 0 : object.roleOf(template.labels()),
         priority,
         Map.of(),
@@ -159,15 +187,23 @@ final class Tickets {
     if (own.kueue.workloads.isEmpty() && base.kueue.workloads.isEmpty()) {
       return null;
     }
-    Map<String, String> labels = pod.template().labels();
-    String name =
-        firstOf(labels.getOrDefault(WORKLOAD_LABEL, ""), labels.getOrDefault(GROUP_LABEL, ""));
-    Ref ref = name.isEmpty() ? job : new Ref(Kind.WORKLOAD, job.namespace(), name);
-    KueueReader.Recorded recorded = own.find(from -> from.kueue.workloads, ref.toString(), base);
+    WorkloadMarks marks = pod.template().marks();
+    Ref named = new Ref(Kind.WORKLOAD, job.namespace(), marks.workload());
+    KueueReader.Recorded recorded = own.find(from -> from.kueue.workloads, named.toString(), base);
+    if (recorded == null && marks.group().isEmpty()) {
+      recorded = ofJob(job.toString());
+    }
+    if (recorded == null && !marks.stranger().isEmpty()) {
+      recorded = ofJob(KueueReader.foreign(job.namespace(), marks.stranger()));
+    }
     if (recorded != null) {
       claimed.add(recorded.ref());
     }
     return recorded;
+  }
+
+  private KueueReader.@Nullable Recorded ofJob(String key) {
+    return own.find(from -> from.kueue.byJob, key, base);
   }
 
   /** Null leaves it to the pod. Once a job has a Workload, Kueue goes by that alone. */
@@ -204,7 +240,7 @@ final class Tickets {
     }
   }
 
-  private static String firstOf(String... texts) {
+  static String firstOf(String... texts) {
     for (String text : texts) {
       if (!text.isEmpty()) {
         return text;

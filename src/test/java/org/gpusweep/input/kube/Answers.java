@@ -125,7 +125,7 @@ final class Answers {
     }
   }
 
-  private static String output(Object... arguments) {
+  static String output(Object... arguments) {
     Programs.Finished run = Cli.run(arguments);
     assertThat(run.status()).as(run.err()).isZero();
     return run.out();

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.testing.ControlPlane;
@@ -66,6 +67,23 @@ class ImportedCasesIT {
       Answers.checkFault(file, imported(SharedData.path("cases/faults/cluster-" + file)));
       live.clear();
     }
+  }
+
+  @Test
+  void kueuesObjectsDecideTheSameFromASnapshot() {
+    Path objects = Path.of("data/quotas/cluster");
+    Function<Path, String> jobs =
+        cluster ->
+            Answers.output(
+                "simulate",
+                "jobs/quotas.yaml",
+                "--cluster",
+                cluster,
+                "--seed=1",
+                "--set=quota.team-b.h100=24",
+                "--jobs=-");
+
+    assertThat(jobs.apply(imported(objects))).contains(",h100,").isEqualTo(jobs.apply(objects));
   }
 
   @Test

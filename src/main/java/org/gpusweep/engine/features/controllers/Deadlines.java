@@ -88,6 +88,15 @@ final class Deadlines implements Listener {
     if (timer != null) {
       timer.cancel();
     }
+    // A Job that is suspended loses its start time, so its deadline begins anew.
+    JobTimer ofJob =
+        cause == Cause.PREEMPTED && task.wasSuspended() && !task.isSpare()
+            ? ofJobs.get(controlOf(task).job().name())
+            : null;
+    if (ofJob != null && ofJob.running != null) {
+      ofJob.running.cancel();
+      ofJob.running = null;
+    }
   }
 
   void warn() {

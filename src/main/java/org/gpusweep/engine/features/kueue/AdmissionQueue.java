@@ -7,13 +7,11 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.gpusweep.engine.core.Cause;
 import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.Queue;
 import org.gpusweep.engine.core.Run;
-import org.gpusweep.engine.core.Stage;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.scenario.Residents;
 import org.gpusweep.engine.scenario.ScenarioKeys;
@@ -31,6 +29,7 @@ final class AdmissionQueue implements Queue, Listener {
   private final Books books;
   private final Reception reception;
   private final Journal journal;
+  private final Handover handover;
   private final IdentityHashMap<Task, Member> members = new IdentityHashMap<>();
 
   /** Workloads that may be ready to wait for quota. */
@@ -48,8 +47,6 @@ final class AdmissionQueue implements Queue, Listener {
   /** By name, the pods that were given up in a replay without a clock. */
   private final Map<String, Member> pending = new HashMap<>();
 
-  private @Nullable Queue scheduler;
-
   AdmissionQueue(Settings settings, Run run) {
     this.run = run;
     timed = ScenarioKeys.CLOCK.isMet(settings);
@@ -66,6 +63,7 @@ final class AdmissionQueue implements Queue, Listener {
             run::warn);
     reception = new Reception(settings, books, run);
     journal = new Journal(books, run);
+    handover = new Handover(books.steering, journal, run, timed);
     if (settings.get(ScenarioKeys.RESIDENTS) == Residents.Kept.ALL) {
       objects.kueue().held().forEach(books::hold);
     }
@@ -77,7 +75,7 @@ final class AdmissionQueue implements Queue, Listener {
       run.warn("Kueue's quotas apply to the first pass only, and not to the phases after it");
       return next;
     }
-    scheduler = next;
+    handover.leadTo(next);
     return this;
   }
 
@@ -107,7 +105,7 @@ final class AdmissionQueue implements Queue, Listener {
       return;
     }
     if (member.work.state == Work.State.ADMITTED) {
-      pass(member);
+      handover.pass(member, !task.job().isGathering());
     } else {
       hold(member);
     }
@@ -130,14 +128,13 @@ final class AdmissionQueue implements Queue, Listener {
 
   @Override
   public void catchUp() {
-
     for (boolean changed = !books.stirred.isEmpty(); tidy() || changed; ) {
       Cycle cycle = books.cycle;
       cycle.run(books.stirred);
       changed = cycle.parked || !cycle.admitted.isEmpty();
       cycle.admitted.forEach(nomination -> books.admit(nomination, now()));
       changed |= evictVictims(cycle.preempting);
-      cycle.admitted.forEach(this::start);
+      cycle.admitted.forEach(handover::start);
       if (timed && !cycle.admitted.isEmpty()) {
         scheduler().serve();
       }
@@ -283,7 +280,7 @@ final class AdmissionQueue implements Queue, Listener {
     for (Nomination nomination : preempting) {
       Work work = nomination.work;
       work.queue.sticky = work.queue.rules.strict() ? null : work;
-      if (work.victims.stream().noneMatch(victim -> victim.state == Work.State.EVICTED)) {
+      if (!work.awaitsVictims()) {
         work.victims = nomination.victims;
         journal.preempts(nomination);
         for (Work victim : nomination.victims) {
@@ -335,69 +332,13 @@ final class AdmissionQueue implements Queue, Listener {
     }
   }
 
-  private void start(Nomination nomination) {
-    Work work = nomination.work;
-    work.victims = List.of();
-
-    journal.admitted(work);
-    List<Member> held = new ArrayList<>(work.members);
-    held.removeIf(member -> !member.held);
-    if (!timed || nodesCouldHold(nomination)) {
-      held.forEach(this::pass);
-      return;
-    }
-    for (Member member : held) {
-      member.held = false;
-      run.drop(
-          member.task(),
-          "Kueue admits it to flavor "
-              + work.flavor()
-              + ", whose nodes could not hold it even if they were empty");
-    }
-  }
-
-  private boolean nodesCouldHold(Nomination nomination) {
-    Work.Demand demand = nomination.work.line().demand;
-    for (Work.PodSet set : demand.sets()) {
-      for (Member member : nomination.work.members) {
-        if (member.ask == set.ask()) {
-          if (!books.steering.couldHold(
-              member.pod, member.flavors, Math.min(set.count(), member.task().job().quorum()))) {
-            return false;
-          }
-          break;
-        }
-      }
-    }
-    return true;
-  }
-
   private void hold(Member member) {
-    member.held = true;
-    member.task().queueFor(Stage.ADMISSION, now());
+    handover.hold(member);
     forming.add(member.work);
   }
 
-  private void pass(Member member) {
-    Task task = member.task();
-    if (member.held) {
-      run.renumber(task);
-    }
-    member.held = false;
-    task.queueFor(Stage.SCHEDULE, now());
-    journal.passed(member);
-    if (member.asRecorded) {
-      scheduler().add(task);
-      return;
-    }
-    member.steer(books.steering);
-    if (member.node < 0 || !run.place(task)) {
-      scheduler().add(task);
-    }
-  }
-
   private Queue scheduler() {
-    return Objects.requireNonNull(scheduler);
+    return handover.scheduler();
   }
 
   private long now() {

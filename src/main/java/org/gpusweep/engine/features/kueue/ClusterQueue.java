@@ -95,9 +95,7 @@ final class ClusterQueue extends Holder {
 
   /** The workload whose turn it is, or null. */
   @Nullable Work head() {
-    if (sticky != null
-        && sticky.state == Work.State.WAITING
-        && sticky.line().parkedAt != tree.wakes) {
+    if (sticky != null && sticky.state == Work.State.WAITING && !isParked(sticky)) {
       return sticky;
     }
     firstAwake = asOfWake == tree.wakes ? firstAwake : 0;
@@ -116,6 +114,10 @@ final class ClusterQueue extends Holder {
       head.line().parkedAt = tree.wakes;
     }
     return !rules.strict();
+  }
+
+  boolean isParked(Work waiting) {
+    return waiting.line().parkedAt == tree.wakes;
   }
 
   void list(Work work) {

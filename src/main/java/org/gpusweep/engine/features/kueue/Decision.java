@@ -1,6 +1,8 @@
 package org.gpusweep.engine.features.kueue;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.engine.spec.Type;
@@ -74,9 +76,11 @@ public record Decision(
         detail);
   }
 
-  /** The {@link #fullName} of the decisions that concern a pod. */
-  public static String jobOf(Pod pod) {
-    return (pod.namespace().isEmpty() ? "" : pod.namespace() + "/") + Work.nameOf(pod);
+  /** The {@link #fullName}s of the decisions about these pods. A Deployment's have one each. */
+  public static Set<String> jobsOf(List<Pod> pods) {
+    return pods.stream()
+        .map(pod -> (pod.namespace().isEmpty() ? "" : pod.namespace() + "/") + Work.nameOf(pod))
+        .collect(Collectors.toSet());
   }
 
   /** With its namespace, if it has one. */

@@ -3,7 +3,6 @@ package org.gpusweep.engine.features.kueue;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.Task;
@@ -64,6 +63,12 @@ final class Journal {
     }
   }
 
+  void waits(Work work, Holdup holdup) {
+    if (decisions != null) {
+      decisions.add(Decision.waits(now(), work, holdup));
+    }
+  }
+
   void preempts(Nomination nomination) {
     if (decisions != null) {
       decisions.add(Decision.waits(now(), nomination.work, holdups.lackOf(nomination)));
@@ -95,7 +100,7 @@ final class Journal {
 
   void warnOfLoop() {
     run.warn(
-        "Kueue: with these queues, jobs can evict each other without end. Here a job that is evicted twice just as it is admitted sits out until some pod finishes");
+        "Kueue: with these queues, jobs can evict each other without end. Here a job that is evicted three times just as it is admitted sits out until some pod finishes");
   }
 
   void passed(Member member) {
@@ -156,10 +161,17 @@ final class Journal {
       lastAsked = work;
       lastHoldup = holdups.of(books.nominator.of(work, null));
     }
-    return Objects.requireNonNullElse(
-        lastHoldup,
-        new Holdup(
-            Holdup.Cause.ORDER, "the quota that it needs is kept for jobs that go before it"));
+    if (lastHoldup != null) {
+      return lastHoldup;
+    }
+    if (work.awaitsVictims()) {
+      return new Holdup(Holdup.Cause.QUOTA, "the jobs that it evicted have yet to exit");
+    }
+    return new Holdup(
+        Holdup.Cause.ORDER,
+        work.queue.isParked(work)
+            ? "Kueue has set it aside, and looks at it again only when quota is released"
+            : "the quota that it needs is kept for jobs that go before it");
   }
 
   /** Whether it has quota, and would have a place if Kueue took a fresh look at the nodes. */

@@ -34,7 +34,8 @@ public final class QuotaCheck {
         return "the Kueue queue '"
             + queue
             + "' has the quota for it"
-            + (flavor.isEmpty() ? "." : ", in flavor " + flavor + ".");
+            + (flavor.isEmpty() ? "" : ", in flavor " + flavor)
+            + ", if no other job goes first.";
       }
       boolean ofQuota =
           holdup.cause() == Holdup.Cause.QUOTA || holdup.cause() == Holdup.Cause.BORROWING_LIMIT;

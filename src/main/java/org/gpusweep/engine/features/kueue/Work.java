@@ -95,7 +95,11 @@ final class Work implements Comparable<Work> {
 
   /** Whether it must sit out for a moment, as evictions would otherwise go round for ever. */
   boolean isInLoop() {
-    return futileAdmissions >= 2;
+    return futileAdmissions >= 3;
+  }
+
+  boolean awaitsVictims() {
+    return victims.stream().anyMatch(victim -> victim.state == State.EVICTED);
   }
 
   String fullName() {

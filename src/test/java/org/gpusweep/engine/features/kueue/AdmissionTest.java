@@ -185,6 +185,39 @@ class AdmissionTest {
   }
 
   @Test
+  void aGangThatTheSchedulerPreemptsReturnsToItsRackWhole() {
+    Queues racks =
+        new Queues(folder)
+            .node("h100-1-a", 4)
+            .node("h100-1-b", 4)
+            .racks("h100")
+            .queue("a", "", "h100=8");
+    racks.job("one", "a", 0, 100, 2, 4, REQUIRED, "");
+    racks
+        .job("urgent", "a", 20, 10, 1, 4, "", "priority: 9,")
+        .edit("labels: {kueue.x-k8s.io/queue-name: main},", "")
+        .edit("suspend: true,", "");
+    // Only the first 20 s of the gang and the urgent pod's 10 s come on top of its own work.
+    assertThat(racks.jobs("start_s finish_s")).containsEntry("one", "30 130");
+    assertThat(racks.replay("--placements", folder.resolve("p.csv")).status()).isZero();
+    assertThat(
+            Queues.read(folder.resolve("p.csv"))
+                .lines()
+                .filter(line -> line.contains(",arrive,one-")))
+        .noneMatch(line -> line.contains("20.0"));
+  }
+
+  @Test
+  void theDeadlineOfAnEvictedJobBeginsAnew() {
+    cluster.queue("a", RECLAIMS, "h100=4").queue("b", RECLAIMS, "h100=0");
+    cluster
+        .job("borrowed", "b", 0, 100, 1, 4)
+        .edit("suspend: true,", "suspend: true, activeDeadlineSeconds: 110,")
+        .job("back", "a", 30, 20, 1, 4);
+    assertThat(cluster.jobs("start_s finish_s")).containsEntry("borrowed", "50 150");
+  }
+
+  @Test
   void withoutAClockWhatGetsNoQuotaStaysUnplaced() throws IOException {
     cluster.queue("a", "", "h100=4").job("one", "a", 0, 10, 2, 2).job("two", "a", 1, 10, 2, 2);
     assertThat(cluster.run("simulate", "--placements", "-").out())

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.gpusweep.cli.Cli;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.JobSpec;
@@ -146,6 +147,15 @@ class QuotaInputsTest {
   }
 
   @Test
+  void theExampleSaysWhatEachTeamGains() {
+    Finished run = Cli.run("run", "jobs/quotas.yaml", "--out", folder.resolve("out"));
+    assertThat(run.out())
+        .containsPattern("team-b +quota_team-b_h100=24 +3547.8 ")
+        .containsPattern("team-b +quota_team-b_h100=40 +539.4 .* better")
+        .containsPattern("team-a +quota_team-b_h100=40 +37.9 .* no clear difference");
+  }
+
+  @Test
   void aQuotaIsAnAxisHoweverItIsSpelled() {
     cluster.queue("team.b", "", "h100=2").job("one", "team.b", 0, 10, 1, 1).file();
     List<String> grids = new ArrayList<>();
@@ -238,6 +248,33 @@ class QuotaInputsTest {
         .contains(
             "it needs 3 nvidia.com/gpu of flavor h100, and 2 are left to it: ClusterQueue a uses 0 of its nominal 1 and may borrow at most 1");
     assertThat(cluster.run("status").out()).contains("may borrow at most 1");
+  }
+
+  @Test
+  void explainLooksAtEveryPodOfADeployment() throws IOException {
+    cluster.queue("a", "", "h100=3");
+    cluster.add(
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: serve, namespace: a, labels: {kueue.x-k8s.io/queue-name: main}}, spec: {replicas: 2,"
+            + " template: {spec: {containers: [{name: c, resources: {limits: {nvidia.com/gpu: 2}}}]}}}}");
+    JsonNode story = cluster.json("explain", "serve");
+    assertThat(story.get("held_by").asText()).isEqualTo("quota");
+    assertThat(story.get("admitted").asBoolean()).isFalse();
+  }
+
+  @Test
+  void explainBlamesNoWaitThatIsOver() throws IOException {
+    cluster.queue("a", "", "h100=12").job("first", "a", 0, 10, 1, 4).job("wide", "a", 1, 10, 1, 12);
+    assertThat(cluster.json("explain", "wide", "--replay", "queued").get("held_by").asText())
+        .isEqualTo("capacity");
+  }
+
+  @Test
+  void explainSaysThatVictimsHaveYetToExit() {
+    cluster.queue("a", RECLAIMS, "h100=2").queue("b", RECLAIMS, "h100=0");
+    cluster.job("borrowed", "b", 0, 100, 1, 2).job("back", "a", 30, 20, 1, 2);
+    assertThat(cluster.run("explain", "back", "--replay", "queued", "--exit-time", "5s").out())
+        .contains("the jobs that it evicted have yet to exit")
+        .doesNotContain("kept for jobs");
   }
 
   @Test
