@@ -1,5 +1,6 @@
 """Uses the installed package as a researcher would. NotebooksIT runs it outside the checkout."""
 
+import json
 import shutil
 import tempfile
 import unittest
@@ -63,6 +64,35 @@ class PackageTest(unittest.TestCase):
         table = gpusweep.latex_table(self.results, arrival_rate=1)
         self.assertIn(r"1 & \_my \$own\$ \& 100\% & 3 & 9.17 &  & baseline \\", table)
         self.assertIn(r"1 & best-fit & 3 & 9.17 & $+0.00$ & no difference \\", table)
+
+    def test_a_time_is_found_in_any_unit(self) -> None:
+        job = {"cluster": "nodes.csv", "workload": "pöds.csv", "replay": "queued"}
+        results = gpusweep.run(job, "times", "--max-duration=2h,90m", progress=None)
+        for time in ("2h", "120m", "7200s", timedelta(hours=2)):
+            self.assertEqual(
+                results.table("runs", max_duration=time)["max_duration"].item(), "7200s"
+            )
+        self.assertTrue(results.table("runs", max_duration="2m").empty)
+
+    def test_a_commands_json_can_be_read_despite_its_warnings(self) -> None:
+        Path("odd.csv").write_text("sn,gpu,model,colour\na,1,T4,red\n")
+        lines: list[str] = []
+        text = gpusweep.command(
+            "status", "--cluster=odd.csv", "--format=json", progress=lines.append
+        )
+        self.assertEqual(json.loads(text)["gpus"], 1)
+        self.assertTrue(lines[0].startswith("warning"))
+
+    def test_added_nodes_are_shown_in_gpus_with_the_best_on_top(self) -> None:
+        job = {
+            "cluster": "nodes.csv",
+            "workload": "pöds.csv",
+            "add_nodes": {"template": "nodes.csv", "count": [0, 4, 10]},
+        }
+        results = gpusweep.run(job, "added", progress=None)
+        self.assertIn(r"1 & 4 & 1 & 5.00 & $+4.00$", gpusweep.latex_table(results))
+        labels = figures.differences(results).get_yticklabels()
+        self.assertEqual([label.get_text() for label in labels], ["0", "10", "4"])
 
     def test_a_figure_never_pools_settings(self) -> None:
         with self.assertRaisesRegex(ValueError, r"choose one arrival_rate of \[1.0, 2.0\]"):

@@ -58,6 +58,10 @@ def finish(axes: Axes, x_label: str, y_label: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
+def _legend(axes: Axes, compared: str) -> None:
+    axes.legend(frameon=False, title=None if compared == "policy" else _text(compared))
+
+
 def curves(
     results: Results,
     column: str = "allocated_pct",
@@ -87,7 +91,7 @@ def curves(
         low, high = seeds.min(axis=1), seeds.max(axis=1)
         axes.fill_between(seeds.index, low, high, color=look.colour, alpha=0.15, lw=0)
     finish(axes, "Arrived demand (% of GPU capacity)", _LABELS.get(column, column))
-    axes.legend(frameon=False)
+    _legend(axes, results.compared)
     return axes
 
 
@@ -116,16 +120,17 @@ def wait_cdf(results: Results, /, *, axes: Axes | None = None, **where: object) 
     axes.set_xscale("symlog", linthresh=1)
     axes.set(xlim=(0, None), ylim=(0, 102))
     finish(axes, "Wait (s)", "Jobs that have started (%)")
-    axes.legend(frameon=False)
+    _legend(axes, results.compared)
     return axes
 
 
 def differences(results: Results, /, *, axes: Axes | None = None, **where: object) -> Axes:
-    """Each paired difference from the baseline, with its 95% interval if it has one."""
+    """Each paired difference from the baseline, with any 95% interval, the best on top."""
     comparisons = results.setting("comparisons", **where)
     column = difference_column(comparisons)
     axes = axes or plt.subplots(figsize=(7, 1 + 0.35 * len(comparisons)))[1]
-    for policy, rows, look in by_policy(comparisons, results.compared):
+    ranked = by_policy(comparisons.fillna({"rank": len(comparisons) + 1}), results.compared)
+    for policy, rows, look in sorted(ranked, key=lambda each: -each[1]["rank"].iloc[0]):
         axes.plot(rows[column], [policy], color=look.colour, marker=look.marker)
         axes.hlines([policy], rows[f"{column}_low"], rows[f"{column}_high"], color=look.colour)
     axes.axvline(0, color="grey", linewidth=1)

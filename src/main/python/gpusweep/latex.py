@@ -24,6 +24,9 @@ def latex_table(results: Results, /, *, digits: int = 2, **where: object) -> str
     column = difference_column(rows)
     metric = rows["metric"].iloc[0]
     means = _means(results.setting("runs", **where), compared, metric)
+    if column == "difference_gpus" and metric.endswith("_milli"):
+        metric = metric.removesuffix("_milli") + " (GPUs)"
+        means = {name: mean / 1000 for name, mean in means.items()}
     header = ["Rank", compared, "Seeds", *([metric] if means else []), describe(rows), "Verdict"]
     lines = []
     for row in rows.to_dict("records"):

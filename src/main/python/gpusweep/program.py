@@ -24,8 +24,9 @@ def command(
     progress: Progress | None = print,
     launcher: StrPath | None = None,
 ) -> str:
-    """Runs a command, passes each line that it prints to `progress`, and returns them all.
+    """Runs a command, and returns its standard output, which holds no warnings.
 
+    `progress` gets the warnings and the progress as they come, and then the lines of the output.
     The launcher is the one given, else `GPUSWEEP_LAUNCHER`, else `gpusweep` on the PATH.
     """
     named = os.fspath(launcher or os.environ.get("GPUSWEEP_LAUNCHER") or "gpusweep")
@@ -36,29 +37,33 @@ def command(
             f"{named}: no such program; put gpusweep's launcher on the PATH,"
             " or name it in GPUSWEEP_LAUNCHER"
         )
-    lines = []
-    # A file, since writing to a pipe could block while the program prints.
-    with tempfile.TemporaryFile() as given:
+    notices = []
+    tell = progress or (lambda _: None)
+    # Files, since a second pipe could block while the program prints.
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
         given.write(stdin.encode())
         given.seek(0)
         with subprocess.Popen(
             [found, *arguments],
             stdin=given,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            stdout=printed,
+            stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
         ) as process:
             try:
-                for line in process.stdout or []:
-                    lines.append(line.rstrip("\n"))
-                    if progress:
-                        progress(lines[-1])
+                for line in process.stderr or []:
+                    notices.append(line.rstrip("\n"))
+                    tell(notices[-1])
             except BaseException:
                 # An interrupted cell must not leave a sweep that holds the folder.
                 process.terminate()
                 raise
+        printed.seek(0)
+        output = printed.read().decode(errors="replace").removesuffix("\n")
+    for line in output.splitlines():
+        tell(line)
     if process.returncode != 0:
-        errors = [line for line in lines if line.startswith(("error", "failed"))] or lines[-5:]
-        raise GpusweepError("\n".join(errors), process.returncode)
-    return "\n".join(lines)
+        errors = [line for line in notices if line.startswith(("error", "failed"))]
+        raise GpusweepError("\n".join(errors or notices[-5:]), process.returncode)
+    return output

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from gpusweep._columns import matches
 from gpusweep.program import StrPath, command
 
 # Tables that a job asks for with `keep`, which may be deleted whole.
@@ -67,7 +68,7 @@ class Results:
             raise KeyError(f"{self.folder} has no table {name}; {hint}")
         rows = pd.read_parquet(self.folder / name)
         for column, value in where.items():
-            rows = rows[rows[column].isna() if value is None else rows[column] == value]
+            rows = rows[matches(rows[column], value)]
         order = [column for column in [*self.axes, "seed"] if column in rows]
         return rows.sort_values(order, kind="stable", ignore_index=True)
 
