@@ -2,6 +2,8 @@ package org.gpusweep.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.gpusweep.study.results.DuckDb;
@@ -157,6 +159,35 @@ class CompareTest {
             "It keeps " + share + "% of min-waste's gain",
             "gpusweep export kube-most-allocated " + out);
     assertThat(Cli.run("export", "kube-most-allocated", out).status()).isZero();
+  }
+
+  /** Each node has 2 GPUs, and each of the 5 pods asks for 1. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--add-nodes={template: @/node.csv, count: [0, 1, 10]} | allocated_milli | The addition of 1 node ranks first: 5 GPUs are allocated, 1 GPU more | The cluster has 6 GPUs, against 4",
+        "--remove-nodes=none,a | allocated_milli | no removed node, ranks first: 4 GPUs are allocated, 2 GPUs more than with the runner-up, the removal of a | one seed",
+        "--cluster=@/node.csv,@/two.csv | allocated_milli | Cluster two ranks first: 4 GPUs are allocated | The cluster has 4 GPUs, against 2",
+        "--cluster=@/node.csv,@/two.csv;--inflation=1 | allocated_pct | 100% of GPU capacity | the same",
+        "--add-nodes={template: @/node.csv, count: [0, 1, 10]};--replay=queued | wait_mean_s | The addition of 1 node ranks first: the mean wait is 0 s | The cluster has 6 GPUs, against 4"
+      })
+  void aClusterDoesNotWinByBeingSmallAndItsAddedGpusAreACost(
+      String flags, String metric, String answer, String more, @TempDir Path in)
+      throws IOException {
+    String nodes = "sn,cpu_milli,memory_mib,gpu,model\na,8000,8000,2,T4\n";
+    Files.writeString(in.resolve("node.csv"), nodes);
+    Files.writeString(in.resolve("two.csv"), nodes + "b,8000,8000,2,T4\n");
+    Files.writeString(
+        in.resolve("pods.csv"),
+        "name,num_gpu,creation_time,duration\np,1,0,600\nq,1,0,600\nr,1,0,600\ns,1,0,600\nt,1,0,600\n");
+    String job = (flags.startsWith("--cluster") ? "" : "--cluster=@/two.csv;") + flags;
+    String all = "run;--workload=@/pods.csv;--policy=best-fit;--out=" + out + ";" + job;
+
+    Programs.Finished run = Cli.run((Object[]) all.replace("@", in.toString()).split(";"));
+
+    assertThat(run.out().replace('\n', ' ')).as(run.err()).contains(answer, more);
+    assertThat(DuckDb.value(out, "select distinct metric from {comparisons}")).isEqualTo(metric);
   }
 
   @Test

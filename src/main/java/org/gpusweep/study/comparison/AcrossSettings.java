@@ -78,7 +78,11 @@ final class AcrossSettings {
       return Wording.join(
           top.slight == top.first
               ? ""
-              : "Among this many comparisons, a few look clear by chance. More seeds would tell.",
+              : "Among this many comparisons, a few look clear by chance. More %s would tell."
+                  .formatted(
+                      standings.ranking(setting).first().runs().hasWindows()
+                          ? "stretches of the trace"
+                          : "seeds"),
           WithinSetting.scope(standings, setting));
     }
     int worse = top.count(Verdict.WORSE);

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.results.ResultFolder;
@@ -18,28 +19,58 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values the distinct cells of each axis other than the seed
  * @param objectives those that runs ask to be ranked by
+ * @param capacities the distinct sizes of the runs' clusters
  */
-record Axes(Map<String, Set<Optional<Object>>> values, Set<Objective> objectives) {
+record Axes(
+    Map<String, Set<Optional<Object>>> values, Set<Objective> objectives, Set<Double> capacities) {
+  private static final List<String> SIZING =
+      List.of("cluster", "add_nodes_template", "add_nodes_count", "remove_nodes");
+
   static Axes of(ResultFolder folder) {
     List<String> names = ComparisonsTable.axesOf(folder);
-    Axes axes = new Axes(new LinkedHashMap<>(), new HashSet<>());
+    Axes axes = new Axes(new LinkedHashMap<>(), new HashSet<>(), new HashSet<>());
     names.forEach(name -> axes.values.put(name, new LinkedHashSet<>()));
     folder.scan(
         Table.RUNS,
-        Stream.concat(names.stream(), Stream.of("replay", "objective")).toList(),
+        Stream.concat(
+                names.stream(), Stream.of("replay", "objective", Objectives.CAPACITY.column()))
+            .toList(),
         row -> {
           axes.values.forEach((name, seen) -> seen.add(Optional.ofNullable(row.get(name))));
           axes.objectives.add(Objectives.ownOf(row));
+          axes.capacities.add(row.number(Objectives.CAPACITY.column()));
         });
+    axes.capacities.remove(Double.NaN);
     return axes;
   }
 
   /** The measure to rank by if all that is compared acts after the first pass; otherwise null. */
   @Nullable String laterMeasure(Compared compared) {
-    List<String> varying = Compared.varying(values);
-    List<String> deciding =
-        varying.contains(compared.column()) ? List.of(compared.column()) : varying;
+    List<String> deciding = deciding(compared);
     boolean allLater = deciding.stream().allMatch(axis -> LaterPhases.measureOf(axis) != null);
     return allLater && !deciding.isEmpty() ? LaterPhases.measureOf(deciding.get(0)) : null;
+  }
+
+  /** Whether what is ranked differs in its number of GPUs. */
+  boolean resizes(Compared compared) {
+    return capacities.size() > 1 && deciding(compared).stream().anyMatch(SIZING::contains);
+  }
+
+  /**
+   * GPUs, where one demand meets clusters of several sizes, since the smallest would win by its
+   * share; otherwise null. Inflation gives each named cluster a demand of its own.
+   */
+  @Nullable String sizeMeasure(Compared compared) {
+    boolean scaled =
+        deciding(compared).contains("cluster")
+            && values.getOrDefault("inflation", Set.of()).stream().anyMatch(Optional::isPresent);
+    boolean byShare = objectives.equals(Set.of(Measures.of(Figure.ALLOCATED.column())));
+    return byShare && !scaled && resizes(compared) ? Figure.ALLOCATED_MILLI.column() : null;
+  }
+
+  /** The axes in which those that are ranked against each other differ. */
+  private List<String> deciding(Compared compared) {
+    List<String> varying = Compared.varying(values);
+    return varying.contains(compared.column()) ? List.of(compared.column()) : varying;
   }
 }

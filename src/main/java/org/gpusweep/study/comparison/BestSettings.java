@@ -106,7 +106,7 @@ final class BestSettings {
     return Wording.join(
         lead.pairs() > 1 ? "The next best is " + standings.label(next) + "." : "",
         lead.small() ? "The lead is too small to matter." : "",
-        WithinSetting.certainty(standings, best, of(best), lead, pairs));
+        WithinSetting.certainty(standings, best, of(best), "the next best", lead, pairs));
   }
 
   private boolean othersSaturate(Standing best) {

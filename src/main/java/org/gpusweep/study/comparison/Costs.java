@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What gets worse with a policy than with the baseline, in the figures that do not rank it. */
 final class Costs {
   private static final int MAX_GROUPS = 2;
+  private static final Objective SIZE = Measures.named(Objectives.CAPACITY.column() + ":min");
   private static final List<String> OF_PASSES =
       List.of(
           "pods_unplaced", "allocated_pct", "fragmented_pct", LaterPhases.MOVED, LaterPhases.LOST);
@@ -58,6 +59,7 @@ final class Costs {
     for (Setting setting : settings) {
       SeedFigures own = standings.runs(setting, policy);
       SeedFigures base = standings.runs(setting, standings.baseline());
+      whole.note(SIZE.column(), SIZE.sentence(), SIZE, setting, own, base);
       for (String column : columns(setting.queued())) {
         if (!column.equals(setting.metric().column())) {
           Objective measure = Measures.of(column);

@@ -38,6 +38,7 @@ public final class Measures {
               "allocated_mean_pct",
               "GPUs allocated over time",
               "%s%% of GPU capacity is allocated on average"),
+          words("capacity_milli", "GPUs in the cluster", "the cluster has %s GPUs"),
           words("usable_milli", "usable idle GPUs", "%s idle GPUs are usable"),
           words("unusable_milli", "unusable GPUs", "%s GPUs are unusable"),
           words("pods_unplaced", "unplaced pods", "%s pods stay unplaced"),

@@ -126,6 +126,12 @@ public final class NextSteps {
     if (NOT_CHOICES.contains(standings.compared().column())) {
       return List.of();
     }
+    if (winner != null && standings.compared().column().startsWith("add_nodes_")) {
+      return List.of(
+          new Step(
+              "Weigh the gain against the price of the nodes. The command plan finds the fewest or the cheapest that will do.",
+              "gpusweep plan --help"));
+    }
     if (winner != null) {
       return List.of(
           new Step(

@@ -20,8 +20,10 @@ final class Objectives {
   /** Stands for a share of capacity that is ranked by, in GPUs. */
   static final Figure IN_GPUS = new Figure("in GPUs", "GPUs", 1);
 
-  private static final String CAPACITY = "capacity_milli";
+  /** Runs hold it only where those that are ranked differ in it. */
+  static final Figure CAPACITY = new Figure("capacity_milli", "GPUs", 0);
 
+  private final boolean resized;
   private final LaterPhases later;
   private final @Nullable Objective chosen;
 
@@ -35,8 +37,10 @@ final class Objectives {
    * For a folder whose runs ask for these objectives.
    *
    * @param rankBy null for their own
+   * @param resized whether what is ranked differs in its number of GPUs
    */
-  Objectives(Set<Objective> asked, LaterPhases later, @Nullable String rankBy) {
+  Objectives(Set<Objective> asked, LaterPhases later, @Nullable String rankBy, boolean resized) {
+    this.resized = resized;
     this.later = later;
     own = ALL.stream().filter(asked::contains).toList();
     byTime = own.stream().filter(Objective::isTime).reduce((earlier, last) -> last).orElse(null);
@@ -109,6 +113,7 @@ final class Objectives {
     return Stream.of(
             Stream.concat(shown(metric).stream(), rankedBy(metric).stream()).map(Figure::column),
             Stream.of(IN_GPUS.column()),
+            resized ? Stream.of(CAPACITY.column()) : Stream.<String>of(),
             Costs.columns(queued).stream().filter(column -> !LaterPhases.COLUMNS.contains(column)),
             queued ? Causes.OF_WAITS.stream() : Stream.<String>of(),
             later.isEmpty() ? Stream.<String>of() : LaterPhases.COLUMNS.stream())
@@ -120,7 +125,7 @@ final class Objectives {
   /** The columns of {@code runs} that {@link #value} may ask for. */
   List<String> columnsToRead() {
     return Stream.concat(
-            Stream.of(Manifest.RUN_ID, "allocated_milli", CAPACITY),
+            Stream.of(Manifest.RUN_ID, "allocated_milli", CAPACITY.column()),
             own.stream().flatMap(one -> columns(rank(one), one.isTime()).stream()))
         .toList();
   }
@@ -130,7 +135,7 @@ final class Objectives {
     if (column.equals(IN_GPUS.column())) {
       return metric.column().equals(Figure.ALLOCATED.column())
           ? row.number("allocated_milli") / 1000
-          : value(row, metric, metric.column()) / 100 * row.number(CAPACITY) / 1000;
+          : value(row, metric, metric.column()) / 100 * row.number(CAPACITY.column()) / 1000;
     }
     if (LaterPhases.COLUMNS.contains(column)) {
       return later.isEmpty() ? Double.NaN : later.of(row.text(Manifest.RUN_ID), column);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
@@ -23,12 +24,22 @@ public final class RankedTables {
   private final Standings standings;
   private final String plusMinus;
   private final UnaryOperator<String> name;
+  private final List<Scale> longTimes;
+
+  /** A unit for a column. Any but the figure's own has two decimals. */
+  private record Scale(int size, String unit) {
+    int decimals(Figure figure) {
+      return size == 1 ? figure.decimals() : 2;
+    }
+  }
 
   private record Row(Setting setting, Standing standing) {}
 
   private record Column<T>(String heading, Function<T, String> cell) {}
 
-  private RankedTables(Standings standings, String plusMinus, UnaryOperator<String> name) {
+  private RankedTables(
+      Standings standings, String plusMinus, UnaryOperator<String> name, List<Scale> longTimes) {
+    this.longTimes = longTimes;
     this.standings = standings;
     this.plusMinus = plusMinus;
     this.name = name;
@@ -36,11 +47,16 @@ public final class RankedTables {
 
   /** In ASCII, and with names as {@code --baseline} takes them. */
   public static RankedTables forTerminal(Standings standings) {
-    return new RankedTables(standings, "+/-", name -> name);
+    return new RankedTables(standings, "+/-", name -> name, List.of());
   }
 
+  /** With names in words, and long times in hours or days. */
   public static RankedTables forPage(Standings standings) {
-    return new RankedTables(standings, "±", standings.compared()::inWords);
+    return new RankedTables(
+        standings,
+        "±",
+        standings.compared()::inWords,
+        List.of(new Scale(86_400, "days"), new Scale(3600, "hours")));
   }
 
   /** A row for each policy in each of these settings, which share a metric. */
@@ -74,7 +90,7 @@ public final class RankedTables {
     addFigures(columns, rows, metric);
     List<String> notes = new ArrayList<>();
     if (standings.policies().size() > 1) {
-      addDifferences(columns, metric);
+      addDifferences(columns, rows, metric);
       notes.add(differenceNote(rows));
     }
     if (seedsDiffer) {
@@ -104,7 +120,7 @@ public final class RankedTables {
     columns.add(
         new Column<>(
             "lead, " + metric.unit().ofDifference,
-            ofLead(lead -> estimate(lead.difference().amount(), decimals))));
+            ofLead(lead -> estimate(lead.difference().amount(), 1, decimals))));
     columns.add(new Column<>("verdict", ofLead(lead -> lead.difference().verdict().words())));
     int left = settings.size() - rows.size();
     return table(
@@ -166,7 +182,7 @@ public final class RankedTables {
   }
 
   /** The metric's figures, but for those that would tell nothing. */
-  private static void addFigures(List<Column<Row>> columns, List<Row> rows, Objective metric) {
+  private void addFigures(List<Column<Row>> columns, List<Row> rows, Objective metric) {
     columns.add(new Column<>("seeds", row -> Integer.toString(row.standing().runs().count())));
     if (rows.stream().anyMatch(row -> row.standing().runs().failed() > 0)) {
       columns.add(new Column<>("failed", row -> Integer.toString(row.standing().runs().failed())));
@@ -177,20 +193,46 @@ public final class RankedTables {
               .mapToDouble(row -> row.standing().runs().mean(figure))
               .anyMatch(mean -> DULL_AT_ZERO.contains(figure) ? mean > 0 : !Double.isNaN(mean));
       if (telling) {
+        Scale scale = scale(figure, "", rows, standing -> standing.runs().mean(figure));
         columns.add(
             new Column<>(
-                figure.heading(),
-                row -> fixed(row.standing().runs().mean(figure), figure.decimals())));
+                scale.size() == 1
+                    ? figure.heading()
+                    : figure.heading().replaceFirst("( s)?$", ", " + scale.unit()),
+                row ->
+                    fixed(
+                        row.standing().runs().mean(figure) / scale.size(),
+                        scale.decimals(figure))));
       }
     }
   }
 
-  private void addDifferences(List<Column<Row>> columns, Objective metric) {
-    int decimals = metric.figure().decimals();
+  /** The longest unit of time of which some row has five, as on the page's charts. */
+  private Scale scale(Figure figure, String own, List<Row> rows, ToDoubleFunction<Standing> value) {
+    return longTimes.stream()
+        .filter(scale -> figure.column().endsWith("_s"))
+        .filter(
+            scale ->
+                rows.stream()
+                    .anyMatch(
+                        row -> Math.abs(value.applyAsDouble(row.standing())) >= 5 * scale.size()))
+        .findFirst()
+        .orElse(new Scale(1, own));
+  }
+
+  private void addDifferences(List<Column<Row>> columns, List<Row> rows, Objective metric) {
+    Scale scale =
+        scale(
+            metric.figure(),
+            metric.unit().ofDifference,
+            rows,
+            standing -> standing.fromBaseline().mean());
     columns.add(
-        difference(metric.unit().ofDifference, found -> estimate(found.amount(), decimals)));
+        difference(
+            scale.unit(),
+            found -> estimate(found.amount(), scale.size(), scale.decimals(metric.figure()))));
     if (metric.unit() == Objective.Unit.PERCENT) {
-      columns.add(difference("GPUs", found -> estimate(found.gpus(), 1)));
+      columns.add(difference("GPUs", found -> estimate(found.gpus(), 1, 1)));
     }
     columns.add(new Column<>("verdict", row -> row.standing().fromBaseline().verdict().words()));
   }
@@ -219,12 +261,12 @@ public final class RankedTables {
             : ". An interval needs two seeds or more that give different results.");
   }
 
-  private String estimate(@Nullable Estimate estimate, int decimals) {
+  private String estimate(@Nullable Estimate estimate, int unit, int decimals) {
     if (estimate == null) {
       return "";
     }
-    String margin = " " + plusMinus + " " + fixed(estimate.margin(), decimals);
-    return signed(estimate.mean(), decimals) + (estimate.margin() > 1e-9 ? margin : "");
+    String margin = " " + plusMinus + " " + fixed(estimate.margin() / unit, decimals);
+    return signed(estimate.mean() / unit, decimals) + (estimate.margin() > 1e-9 ? margin : "");
   }
 
   private static String rank(Standing standing) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
@@ -160,7 +161,7 @@ public record Ranking(
   /**
    * What a policy is sorted by, least first. Each figure is taken against the policy with the most
    * seeds, on the seeds that they share. That orders complete results as their means do, and gives
-   * nothing to a policy whose hard seeds failed.
+   * nothing to a policy whose hard seeds failed. Of equals, the one with fewer GPUs is first.
    */
   private static double[] costs(
       SeedFigures runs, SeedFigures fullest, Objective metric, boolean ofPolicies) {
@@ -168,7 +169,7 @@ public record Ranking(
       return new double[] {Double.POSITIVE_INFINITY};
     }
     DoubleStream figures =
-        Objectives.rankedBy(metric).stream()
+        Stream.concat(Objectives.rankedBy(metric).stream(), Stream.of(Objectives.CAPACITY))
             .mapToDouble(
                 figure -> {
                   double[] paired = runs.minus(fullest, figure);

@@ -73,6 +73,14 @@ public record Setting(List<@Nullable Object> values, Objective metric, boolean q
           + " for "
           + quota.group(1);
     }
+    if (column.equals("add_nodes_count") && value.matches("\\d{1,9}")) {
+      return value.equals("0")
+          ? "no added node"
+          : "the addition of " + Numbers.count(Long.parseLong(value), "node");
+    }
+    if (column.equals("remove_nodes")) {
+      return value.equals("none") ? "no removed node" : "the removal of " + value;
+    }
     boolean named = List.of("cluster", "workload", "policy").contains(column);
     return value.equals("none") && !named
         ? "no " + inWords(column)

@@ -58,13 +58,14 @@ public final class Standings {
     compared = Compared.of(choice, values);
     columns = values.keySet().stream().filter(axis -> !axis.equals(compared.column())).toList();
     later = new LaterPhases(folder);
+    String ofLater = later.isEmpty() ? null : found.laterMeasure(compared);
+    String usual = ofLater != null ? ofLater : found.sizeMeasure(compared);
     objectives =
         new Objectives(
             found.objectives(),
             later,
-            choice.rankBy() != null || later.isEmpty()
-                ? choice.rankBy()
-                : found.laterMeasure(compared));
+            choice.rankBy() != null ? choice.rankBy() : usual,
+            found.resizes(compared));
     Set<Optional<Object>> present = values.getOrDefault(compared.column(), Set.of());
     present.forEach(cell -> cells.put(compared.nameOfCell(cell.orElse(null)), cell));
     Set<String> succeeded = readRuns();

@@ -57,6 +57,7 @@ final class WithinSetting {
             standings,
             ranking.setting(),
             first,
+            name(claim.rival()),
             claim.difference(),
             standings.policies().size() - 1),
         Costs.of(standings, settings, wins ? first.policy() : standings.baseline(), groups),
@@ -151,9 +152,14 @@ final class WithinSetting {
         : "At the other end, with " + name(last) + ", " + Wording.result(metric, last.mean()) + ".";
   }
 
-  /** How sure a difference is, when it was picked as the best of so many. */
+  /** How sure a difference from a rival is, when it was picked as the best of so many. */
   static String certainty(
-      Standings standings, Setting setting, Standing of, Difference difference, int picked) {
+      Standings standings,
+      Setting setting,
+      Standing of,
+      String rival,
+      Difference difference,
+      int picked) {
     Objective metric = setting.metric();
     Estimate amount = difference.amount();
     if (amount == null) {
@@ -172,13 +178,14 @@ final class WithinSetting {
     String pairs = difference.pairs() + (windows ? " stretches of the trace" : " seeds");
     String spread =
         Math.abs(amount.margin()) <= 1e-9
-            ? "The "
-                + (amount.mean() == 0 ? "results are equal" : "difference is the same")
+            ? (amount.mean() == 0
+                    ? "The results equal those of " + rival
+                    : "The difference from " + rival + " is the same")
                 + " on "
                 + (difference.pairs() == 2 ? "both" + pairs.substring(1) : "all " + pairs)
                 + "."
-            : "It is ahead on %d of %s, and the difference is %s (95%% interval)."
-                .formatted(difference.ahead(), pairs, Wording.interval(metric, difference));
+            : "It is ahead of %s on %d of %s, and the difference is %s (95%% interval)."
+                .formatted(rival, difference.ahead(), pairs, Wording.interval(metric, difference));
     boolean luck = difference.verdict() == Verdict.UNCLEAR && amount.low() * amount.high() > 0;
     return Wording.join(
         spread,

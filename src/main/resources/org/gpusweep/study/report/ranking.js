@@ -17,9 +17,13 @@ function intervalSeries(series) {
 }
 
 function addDifferences(section, view) {
-  const series = view.series.filter((one) => one.difference);
-  if (view.by === 'Setting' || series.length < 2) return;
-  const { differenceUnit: unit, better } = view.metric;
+  const given = view.series.filter((one) => one.difference);
+  if (view.by === 'Setting' || given.length < 2) return;
+  const { differenceUnit, better } = view.metric;
+  const largest = Math.max(...given.map((one) => Math.abs(one.difference.mean)));
+  const [size, unit] = differenceUnit === 'seconds' ? timeUnit(largest) : [1, differenceUnit];
+  const scaled = ([part, value]) => [part, value == null ? null : value / size];
+  const series = given.map((one) => ({ ...one, difference: Object.fromEntries(Object.entries(one.difference).map(scaled)) }));
   const hasIntervals = series.some((one) => one.difference.low < one.difference.high);
   const interval = ({ low, high }) => (low < high ? `${figure(low)} to ${figure(high)}` : '');
   addChart(section, {

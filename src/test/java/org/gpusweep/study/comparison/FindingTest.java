@@ -28,7 +28,7 @@ class FindingTest {
             new Finding(
                 "fgd does best: 95.35% of GPU capacity is allocated, 4.5 GPUs (2.23 points) more than with the baseline, best-fit.",
                 "Against the runner-up, b, the result is 4.4 GPUs (2.20 points) more.",
-                "It is ahead on 10 of 10 seeds, and the difference is 4 to 4.9 GPUs more (95% interval).",
+                "It is ahead of best-fit on 10 of 10 seeds, and the difference is 4 to 4.9 GPUs more (95% interval).",
                 "It is not clearly worse than the baseline in unplaced pods, allocation or fragmentation.",
                 "fgd"));
   }
@@ -85,7 +85,8 @@ class FindingTest {
   void aDifferenceThatNeverVariesGetsNoIntervalOfNoWidth() {
     runs.allocated("a", 92, 94, 96).allocated("best-fit", 90, 92, 94);
 
-    assertThat(finding().certainty()).isEqualTo("The difference is the same on all 3 seeds.");
+    assertThat(finding().certainty())
+        .isEqualTo("The difference from best-fit is the same on all 3 seeds.");
   }
 
   @Test

@@ -124,6 +124,19 @@ class StandingsTest {
   }
 
   @Test
+  void thePageGivesLongTimesInHoursOrDaysAndTheTerminalInSeconds() {
+    runs.run("a", 1, "replay", "queued", "wait_mean_s", 432_000.0, "wait_p95_s", 90.0)
+        .run("best-fit", 1, "replay", "queued", "wait_mean_s", 453_600.0, "wait_p95_s", 90.0);
+    Standings standings = standings();
+
+    TextRows page = RankedTables.forPage(standings).of(standings.settings(), 10);
+    assertThat(page.header()).containsSequence("mean wait, days", "p95 wait s", "diff. hours");
+    assertThat(page.rows().get(0)).containsSequence("5.00", "90.0", "-6.00");
+    assertThat(RankedTables.forTerminal(standings).of(standings.settings(), 10).rows().get(0))
+        .containsSequence("432000.0", "90.0", "-21600.0");
+  }
+
+  @Test
   void equalAllocationIsDecidedByLeastFragmentation() {
     runs.run("a", 1, "allocated_pct", 90.0, "allocated_milli", 1L, "fragmented_pct", 5.0)
         .run("b", 1, "allocated_pct", 90.0, "allocated_milli", 1L, "fragmented_pct", 4.0);
