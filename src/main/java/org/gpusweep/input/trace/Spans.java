@@ -29,7 +29,8 @@ final class Spans {
    * @param twoParts what {@code 1:30} means, or empty if that is not known
    */
   static OptionalLong parseMs(String text, String twoParts) {
-    String iso = toIso(text, twoParts);
+    boolean isNumber = text.indexOf(':') < 0 && Character.isDigit(text.charAt(text.length() - 1));
+    String iso = isNumber ? "" : toIso(text, twoParts);
     try {
       long ms = iso.startsWith("P") ? Duration.parse(iso).plusNanos(500_000).toMillis() : -1;
       return ms >= 0 && ms <= Limits.MAX_TIME_MS ? OptionalLong.of(ms) : OptionalLong.empty();
