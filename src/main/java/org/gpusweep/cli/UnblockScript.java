@@ -74,6 +74,7 @@ final class UnblockScript {
 
   static void print(Unblocking answer, String headline, PrintWriter out) {
     List<String> lines = new ArrayList<>(List.of("#!/bin/sh", "# " + headline));
+    answer.warnings().forEach(warning -> lines.add(Console.oneLine("# Warning: " + warning)));
     if (!answer.isPossible()) {
       lines.add("exit 1");
     } else if (!answer.moves().isEmpty()) {

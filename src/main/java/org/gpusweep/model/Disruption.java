@@ -8,13 +8,14 @@ import java.io.Serializable;
  * @param preempts false under {@code preemptionPolicy: Never}
  * @param remade whether something makes it again once it is deleted; otherwise it is lost
  * @param graceMs the longest that it holds its resources once it is deleted
- * @param keptBy the annotation by which it asks not to be moved, or empty. Preemption ignores it
+ * @param keptBy the annotation or field by which it asks not to be moved, or empty. Preemption ignores it
  * @param lastTry whether it is not made again only because its Job has no retry left. Suspending
  *     the Job, as Kueue does, takes none
+ * @param doubt why it may not be made again after all, or empty
  */
 @Internal
 public record Disruption(
-    boolean preempts, boolean remade, long graceMs, String keptBy, boolean lastTry)
+    boolean preempts, boolean remade, long graceMs, String keptBy, boolean lastTry, String doubt)
     implements Serializable {
   /** Kubernetes' default. */
   public static final long USUAL_GRACE_MS = 30_000;
@@ -26,6 +27,6 @@ public record Disruption(
   public static final String REMADE = "gpusweep.org/remade";
 
   public Disruption(boolean preempts, boolean remade, long graceMs, String keptBy) {
-    this(preempts, remade, graceMs, keptBy, false);
+    this(preempts, remade, graceMs, keptBy, false, "");
   }
 }

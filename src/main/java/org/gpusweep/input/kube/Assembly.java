@@ -131,14 +131,17 @@ final class Assembly {
 
   private PodAdmission.Origin originOf(PodEntry pod, Gang gang) {
     WorkloadObject top = workloads.topOf(pod);
-    Controller direct = ownership.find(pod.owner());
+    Owner owner = pod.owner();
+    Controller direct = ownership.find(owner);
     return new PodAdmission.Origin(
         ownership.siblingsOf(pod),
         top == null ? ownership.controllerOf(pod) : Ownership.nameOf(top.ref()),
         gang,
         tickets.of(pod),
         expansion.boundsOf(pod),
-        direct != null && direct.details() instanceof JobState job && job.lastTry());
+        direct != null && direct.details() instanceof JobState job && job.lastTry(),
+        direct == null && owner != null && owner.ref().kind() == Kind.JOB,
+        direct != null && direct.pod().isBound());
   }
 
   /** New pods are created by age, and then in the order of the input. */

@@ -1,5 +1,8 @@
 package org.gpusweep.input.kube;
 
+import org.gpusweep.input.text.Text;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -29,10 +32,13 @@ final class Disruptions {
   /** A controller of any kind counts, even one that is not in the input. */
   static Disruption read(ObjectMeta metadata, PodSpec spec, Item item) {
     Map<String, String> annotations = metadata.getAnnotations();
-    boolean controlled =
-        item.kind() != Kind.POD
-            || metadata.getOwnerReferences().stream()
-                .anyMatch(owner -> requireNonNullElse(owner.getController(), true));
+    List<OwnerReference> owners =
+        metadata.getOwnerReferences().stream()
+            .filter(owner -> requireNonNullElse(owner.getController(), true))
+            .toList();
+    boolean controlled = item.kind() != Kind.POD || !owners.isEmpty();
+    boolean foreign =
+        item.kind() == Kind.POD && controlled && Owner.of(item) == null && !annotations.containsKey(Disruption.REMADE);
     Long graceS = spec.getTerminationGracePeriodSeconds();
     return new Disruption(
         preempts(spec, spec.getPreemptionPolicy(), item),
@@ -43,7 +49,9 @@ final class Disruptions {
         graceS == null
             ? Disruption.USUAL_GRACE_MS
             : 1000 * Math.min(graceS < 0 ? 1 : graceS, Limits.MAX_TIME_MS / 1000),
-        keptBy(annotations));
+        keptBy(annotations),
+        false,
+        foreign ? "its controller's kind, " + Text.quote(Item.text(owners.get(0).getKind())) + ", is not modelled" : "");
   }
 
   static boolean preempts(Object part, @Nullable String policy, Item item) {

@@ -64,6 +64,8 @@ final class PodAdmission {
    * @param siblings the selector by which the scheduler spreads it
    * @param ticket still without its requests
    * @param lastTry whether its Job fails with the next pod that does
+   * @param unseenJob whether it belongs to a Job that is not in the input
+   * @param pinned whether its controller's template names a node, which no scheduler overrules
    */
   record Origin(
       Selector siblings,
@@ -71,7 +73,7 @@ final class PodAdmission {
       Gang gang,
       Ticket ticket,
       PodControl.JobBounds job,
-      boolean lastTry) {}
+      boolean lastTry, boolean unseenJob, boolean pinned) {}
 
   /**
    * How pods of one template can differ in their specs.
@@ -208,8 +210,9 @@ final class PodAdmission {
             given.preempts() && requireNonNullElse(byClass, true),
             remade && !variant.origin().lastTry(),
             given.graceMs(),
-            given.keptBy(),
-            remade && variant.origin().lastTry()));
+            variant.origin().pinned() ? "a nodeName in its controller's template" : given.keptBy(),
+            remade && variant.origin().lastTry(),
+            variant.origin().unseenJob() ? "its Job is not in the input, and may have no retry left" : given.doubt()));
   }
 
   private Inventory.RuntimeRules runtime(String name, Warnings.Sink notes) {

@@ -147,16 +147,14 @@ public record Drain(
     }
     List<Fate> fates = harmed(other) > harmed(lucky) ? other : lucky;
     warnOfPreemption(fates, run);
-    leaving.stream()
-        .map(Placement::pod)
-        .filter(pod -> Taint.UNSCHEDULABLE.toleratedBy(pod.spec().rules().tolerations()))
-        .findFirst()
-        .ifPresent(
-            pod ->
-                run.warn(
-                    "pods such as "
-                        + pod.fullName()
-                        + " tolerate a cordon, so the scheduler may put them back on a drained node"));
+    Caveats.warn(leaving.stream().map(Placement::pod).toList(), cluster, run);
+    Caveats.warnBy(
+        pod -> "is on a node that does not answer, so it cannot finish stopping and kubectl waits; the taint node.kubernetes.io/out-of-service ends that",
+        leaving.stream()
+            .filter(each -> cluster.nodes().get(each.node()).traits().taints().stream().anyMatch(taint -> taint.key().equals(Taint.UNREACHABLE)))
+            .map(Placement::pod)
+            .toList(),
+        run);
     Set<String> started = starting.stream().map(Pod::fullName).collect(Collectors.toSet());
     return new Drain(
         drained.stream().mapToObj(cluster.nodes()::get).toList(),
@@ -203,7 +201,8 @@ public record Drain(
     for (Placement each : leaving) {
       Pod pod = each.pod();
       String kind = pod.spec().controller().replaceFirst("/.*", "");
-      if (protections.isInGang(pod) || !(kind.isEmpty() || SERVICES.contains(kind))) {
+      boolean foreign = !pod.spec().disruption().doubt().isEmpty();
+      if (protections.isInGang(pod) || foreign || !(kind.isEmpty() || SERVICES.contains(kind))) {
         byJob
             .computeIfAbsent(pod.namespace() + "/" + AsItIs.jobOf(pod), first -> new ArrayList<>())
             .add(pod);

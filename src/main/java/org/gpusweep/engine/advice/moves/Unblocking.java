@@ -90,8 +90,8 @@ public record Unblocking(
     }
     List<Pod> stuck = rivals(waiting, target, board, false);
     List<Relocation> moves = Relocation.of(best, board, target.pods());
+    Caveats.warn(moves.stream().map(Relocation::pod).toList(), cluster, run);
     warn(
-        moves,
         rivals(new Workload(stuck, ClusterObjects.NONE, List.of()), target, board, true),
         run);
     List<String> nodes =
@@ -121,7 +121,7 @@ public record Unblocking(
         .toList();
   }
 
-  private static void warn(List<Relocation> moves, List<Pod> rivals, Run run) {
+  private static void warn(List<Pod> rivals, Run run) {
     if (!rivals.isEmpty()) {
       run.warn(
           rivals.size()
@@ -129,15 +129,6 @@ public record Unblocking(
               + rivals.get(0).fullName()
               + ", fit the room that the moves make, and may take it first");
     }
-    moves.stream()
-        .map(Relocation::pod)
-        .filter(pod -> Taint.UNSCHEDULABLE.toleratedBy(pod.spec().rules().tolerations()))
-        .forEach(
-            pod ->
-                run.warn(
-                    "pod "
-                        + pod.fullName()
-                        + " tolerates a cordon, so the scheduler may put it back"));
   }
 
   private static Unblocking none(Target target, OptionalInt leastMoves, String reason, Run run) {

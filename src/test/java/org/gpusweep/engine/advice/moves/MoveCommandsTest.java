@@ -184,6 +184,73 @@ class MoveCommandsTest {
         .isEqualTo(3);
   }
 
+  /** A cluster like {@link #halves}, in which only the pod x, on the first node, could move. */
+  private static String withPodOf(String apiVersion, String kind, String more) {
+    Site site = halves();
+    site.guests.get(1).sort = Site.Sort.BARE;
+    site.guests.remove(0);
+    String pod =
+        """
+        {'apiVersion':'v1','kind':'Pod','metadata':{'name':'x','namespace':'ml','labels':{'app':'x'},
+          'ownerReferences':[{'apiVersion':'%s','kind':'%s','name':'o','controller':true}]},
+         'spec':{'nodeName':'ml-n0','containers':[{'name':'c','resources':{'limits':{'nvidia.com/gpu':2}}}]}},
+        """;
+    return site.dump().replace("\"items\":[", "\"items\":[" + (pod.formatted(apiVersion, kind) + more).replace('\'', '"'));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "argoproj.io/v1alpha1 | Workflow | kind, 'Workflow', is not modelled | x",
+        "batch/v1 | Job | its Job is not in the input | o"
+      })
+  void aPodThatMayNotComeBackIsWarnedOfAndInterruptsAJob(String api, String kind, String cause, String job) throws IOException {
+    String dump = withPodOf(api, kind, "");
+    String warning = "pod ml/x is taken to be made again, but may be lost";
+
+    assertThat(run(dump, "unblock", "big", "--script").out()).contains("# Warning: " + warning, cause, "evict ml x");
+    Finished drain = run(dump, "drain", "ml-n0", "--format=json");
+    assertThat(drain.err()).contains(warning, cause);
+    assertThat(json(drain).get("jobs_interrupted").toString()).isEqualTo("[\"" + job + "\"]");
+    assertThat(run(withPodOf("apps/v1", "ReplicaSet", ""), "drain", "ml-n0").err()).doesNotContain(warning);
+  }
+
+  @Test
+  void aPodWhoseTemplateNamesItsNodeIsNotMoved() throws IOException {
+    String dump =
+        withPodOf(
+            "apps/v1",
+            "ReplicaSet",
+            """
+            {'apiVersion':'apps/v1','kind':'ReplicaSet','metadata':{'name':'o','namespace':'ml'},
+             'spec':{'selector':{'matchLabels':{'app':'x'}},'template':{'metadata':{'labels':{'app':'x'}},
+              'spec':{'nodeName':'ml-n0','containers':[{'name':'c'}]}}}},
+            """);
+
+    assertThat(run(dump, "unblock", "big").out()).startsWith("No moves can start").contains("ml/x");
+    assertThat(run(dump, "drain", "ml-n0").out()).startsWith("Not safe").contains("a nodeName in its controller's template");
+  }
+
+  @Test
+  void aDumpThatMayLackPodsOrBudgetsIsWarnedOf() throws IOException {
+    Site site = halves();
+    assertThat(run(site.dump(), "drain", "ml-n0").err()).contains("no PodDisruptionBudget");
+    assertThat(run(site.dump(), "unblock", "big").err()).contains("no PodDisruptionBudget");
+    site.budgets.put("old", 1);
+    assertThat(run(site.dump(), "drain", "ml-n0").err()).isEmpty();
+    assertThat(run(site.node(0), "drain", "ml-n0").err()).contains("no running pod");
+  }
+
+  @Test
+  void aDrainOfANodeThatDoesNotAnswerWarnsThatKubectlWaits() throws IOException {
+    Site site = halves();
+    String silent = site.node(0).replace("\"status\":{", "\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"Unknown\"}],");
+
+    assertThat(run(site.dump().replace(site.node(0), silent), "drain", "ml-n0").err())
+        .contains("pod ml/old-0 is on a node that does not answer");
+  }
+
   @Test
   void aPendingPodThatWouldHaveStartedThereIsTheDrainsDoing() throws IOException {
     Site site = halves();
