@@ -159,6 +159,15 @@ class CompareTest {
             "It keeps " + share + "% of min-waste's gain",
             "gpusweep export kube-most-allocated " + out);
     assertThat(Cli.run("export", "kube-most-allocated", out).status()).isZero();
+    assertThat(Cli.run("report", out, "--baseline=min-waste").out().replace('\n', ' '))
+        .contains(
+            "ahead of best-fit on 9 of 20 seeds and level on "
+                + DuckDb.value(
+                    out,
+                    "select count(*) from {runs} a join {runs} b using (seed, allocated_pct) where a.policy = 'min-waste' and b.policy = 'best-fit'"),
+            "kube-most-allocated ranks first, but it does worse than the baseline");
+    assertThat(Cli.run("report", out, "--compare=inflation").out().replace('\n', ' '))
+        .contains("against 84.59% at worst");
   }
 
   /** Each node has 2 GPUs, and each of the 5 pods asks for 1. */

@@ -62,7 +62,7 @@ final class BestSettings {
               .formatted(
                   spread.small() ? "noticeably better" : "clearly better",
                   result,
-                  Wording.value(metric, of(last).mean()));
+                  Wording.against(metric, of(last).mean()));
     } else {
       headline =
           "%s with %s%s."
@@ -71,7 +71,7 @@ final class BestSettings {
                       othersSaturate(best) ? "without saturating a node, " + result : result),
                   remedies(level),
                   level.size() < sound.size()
-                      ? ", against " + Wording.value(metric, of(last).mean()) + " at worst"
+                      ? ", against " + Wording.against(metric, of(last).mean()) + " at worst"
                       : "");
     }
     return new Finding(

@@ -114,8 +114,7 @@ final class Costs {
       String clause =
           sentence.formatted(Wording.value(measure, own.mean(measure.figure())))
               + ", against "
-              + Wording.value(measure, base.mean(measure.figure()))
-              + (measure.unit() == Objective.Unit.PERCENT ? "%" : "")
+              + Wording.against(measure, base.mean(measure.figure()))
               + " with the baseline";
       losses.merge(key, new Loss(clause, setting, loss, 1), Loss::and);
     }

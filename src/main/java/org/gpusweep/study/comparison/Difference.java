@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One policy's result minus another's, over the seeds on which both have one.
  *
  * @param ahead the pairs in which the policy does better
+ * @param level those in which the two are equal
  * @param amount in the metric's own unit; null without a shared seed
  * @param gpus the same in GPUs; null unless the metric is a share of capacity
  * @param small whether the mean is too small to matter
@@ -17,11 +18,12 @@ import org.jspecify.annotations.Nullable;
 public record Difference(
     int pairs,
     int ahead,
+    int level,
     @Nullable Estimate amount,
     @Nullable Estimate gpus,
     Verdict verdict,
     boolean small) {
-  static final Difference NONE = new Difference(0, 0, null, null, Verdict.NO_SHARED_SEED, false);
+  static final Difference NONE = new Difference(0, 0, 0, null, null, Verdict.NO_SHARED_SEED, false);
 
   static Difference between(
       SeedFigures policy, SeedFigures other, Objective metric, Intervals intervals) {
@@ -35,6 +37,7 @@ public record Difference(
         metric.unit() == Objective.Unit.PERCENT && inGpus.length > 0 ? intervals.of(inGpus) : null;
     int ahead =
         (int) Arrays.stream(differences).filter(value -> value * metric.direction() > 0).count();
+    int level = (int) Arrays.stream(differences).filter(value -> value == 0).count();
     boolean small =
         Math.abs(amount.mean()) <= Measures.least(metric, Math.abs(other.mean(metric.figure())));
     double unstarted = metric.isTime() ? StatUtils.sum(policy.minus(other, Figure.UNPLACED)) : 0;
@@ -47,11 +50,11 @@ public record Difference(
     }
     Verdict byStarts = unstarted > 0 ? Verdict.STARTS_FEWER : Verdict.STARTS_MORE;
     Verdict verdict = unstarted == 0 ? judge(amount, differences.length, small, metric) : byStarts;
-    return new Difference(differences.length, ahead, amount, gpus, verdict, small);
+    return new Difference(differences.length, ahead, level, amount, gpus, verdict, small);
   }
 
   Difference as(Verdict other) {
-    return new Difference(pairs, ahead, amount, gpus, other, small);
+    return new Difference(pairs, ahead, level, amount, gpus, other, small);
   }
 
   /** NaN without a shared seed. */

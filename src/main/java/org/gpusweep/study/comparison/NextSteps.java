@@ -98,6 +98,10 @@ public final class NextSteps {
           ? ", and is the baseline"
           : ". That is the baseline, so it keeps none of the gain";
     }
+    if (best.count(Verdict.WORSE) > 0 && best.count(Verdict.BETTER) == 0) {
+      return ", but it does worse than the baseline"
+          + (settings.size() > 1 ? " in " + count(best.count(Verdict.WORSE), "setting") : "");
+    }
     double gain =
         tally.all().stream()
             .filter(entry -> entry.policy.equals(winner))

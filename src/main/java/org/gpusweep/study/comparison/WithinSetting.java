@@ -184,8 +184,13 @@ final class WithinSetting {
                 + " on "
                 + (difference.pairs() == 2 ? "both" + pairs.substring(1) : "all " + pairs)
                 + "."
-            : "It is ahead of %s on %d of %s, and the difference is %s (95%% interval)."
-                .formatted(rival, difference.ahead(), pairs, Wording.interval(metric, difference));
+            : "It is ahead of %s on %d of %s%s, and the difference is %s (95%% interval)."
+                .formatted(
+                    rival,
+                    difference.ahead(),
+                    pairs,
+                    difference.level() == 0 ? "" : " and level on " + difference.level(),
+                    Wording.interval(metric, difference));
     boolean luck = difference.verdict() == Verdict.UNCLEAR && amount.low() * amount.high() > 0;
     return Wording.join(
         spread,

@@ -66,6 +66,11 @@ public final class Wording {
     return metric.isTime() ? scale.amount(value) : scale.number(value);
   }
 
+  /** A second value, after a {@link #result} has named what is measured. */
+  static String against(Objective metric, double value) {
+    return value(metric, value) + (metric.unit() == Unit.PERCENT ? "%" : "");
+  }
+
   /** A clause, such as {@code the mean wait is 6 minutes}. */
   static String result(Objective metric, double value) {
     return metric.sentence().formatted(value(metric, value));

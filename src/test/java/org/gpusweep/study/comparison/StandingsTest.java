@@ -153,7 +153,7 @@ class StandingsTest {
 
     assertThat(ranked().get(0).policy()).isEqualTo("b");
     assertThat(of("b"))
-        .isEqualTo(new Difference(2, 2, new Estimate(3, 0), null, Verdict.BETTER, false));
+        .isEqualTo(new Difference(2, 2, 0, new Estimate(3, 0), null, Verdict.BETTER, false));
   }
 
   @Test
