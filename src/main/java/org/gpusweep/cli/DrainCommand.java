@@ -155,10 +155,12 @@ final class DrainCommand implements Callable<Integer> {
             + " would find another node. DaemonSet and static pods stay.");
     if (!drain.pendingAnyway().isEmpty()) {
       out.println(
-          "Not counted: " + RunText.count(drain.pendingAnyway().size(), "pod")
+          "Not counted: "
+              + RunText.count(drain.pendingAnyway().size(), "pod")
               + " that would be pending without the drain too.");
     }
-    out.println("This is for kubectl drain --ignore-daemonsets --delete-emptydir-data, which deletes what pods keep in an emptyDir.");
+    out.println(
+        "This is for kubectl drain --ignore-daemonsets --delete-emptydir-data, which deletes what pods keep in an emptyDir.");
   }
 
   private static String line(Fate fate) {

@@ -15,8 +15,11 @@ import org.gpusweep.engine.advice.Goal;
 import org.gpusweep.engine.advice.PlanNotes;
 import org.gpusweep.engine.advice.Planner;
 import org.gpusweep.engine.scenario.Growth;
+import org.gpusweep.engine.scenario.Population;
+import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.Pod;
 import org.gpusweep.model.Prices;
 import org.gpusweep.study.job.GridRun;
 import org.gpusweep.study.plan.Buyer;
@@ -157,18 +160,37 @@ final class ShoppingText {
           }
           printBeyond(list, PlanNotes.ofQuotas(settings), out);
         });
-    boolean foreign =
-        lists.keySet().stream()
-            .map(GridRun::settings)
-            .allMatch(
-                settings ->
-                    settings.cluster().isKubernetes()
-                        && !SchedulerExport.needs(settings.policy()).isEmpty());
-    if (foreign) {
-      out.println();
-      out.println(
-          "kube-scheduler does not place pods like this. --policy kube-default, or its configuration file, plans for it.");
+    lists.entrySet().stream()
+        .flatMap(each -> hints(each.getKey().settings(), each.getValue()))
+        .distinct()
+        .forEach(hint -> out.printf("%n%s%n", hint));
+  }
+
+  /** What else a buyer should try before relying on a list. */
+  private Stream<String> hints(Settings settings, ShoppingList list) {
+    List<String> hints = new ArrayList<>();
+    boolean buys = list.exists() && list.nodes() > 0 && terms.goal() == null;
+    if (buys
+        && !settings.get(ScenarioKeys.REPACK)
+        && Population.of(settings).residents().stream().anyMatch(Pod::isMovable)) {
+      hints.add(
+          "Running pods stay where they are, so moves may save nodes: --repack plans as if all were placed anew, and 'gpusweep unblock' finds the moves for one job.");
     }
+    if (!settings.cluster().isKubernetes()) {
+      return hints.stream();
+    }
+    if (lists.keySet().stream()
+        .noneMatch(run -> SchedulerExport.needs(run.settings().policy()).isEmpty())) {
+      hints.add(
+          "kube-scheduler does not place pods like this. --policy kube-default, or its configuration file, plans for it.");
+    } else if (buys
+        && lists.size() == 1
+        && settings.policy().name().equals("kube-default")
+        && list.cost() > list.lowerBound()) {
+      hints.add(
+          "kube-default spreads pods, and packing them may need fewer nodes: --policy kube-default,kube-most-allocated plans for both.");
+    }
+    return hints.stream();
   }
 
   private static String headline(ShoppingList list) {
@@ -176,7 +198,9 @@ final class ShoppingText {
       return "no list was found, as " + list.reason() + ".";
     }
     return list.nodes() == 0
-        ? "buy nothing."
+        ? list.beyond().isEmpty()
+            ? "buy nothing."
+            : "buy nothing, though some pods stay unplaced: nothing on sale helps them."
         : "buy "
             + RunText.count(list.nodes(), "node")
             + " with "

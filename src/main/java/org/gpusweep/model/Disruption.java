@@ -8,7 +8,8 @@ import java.io.Serializable;
  * @param preempts false under {@code preemptionPolicy: Never}
  * @param remade whether something makes it again once it is deleted; otherwise it is lost
  * @param graceMs the longest that it holds its resources once it is deleted
- * @param keptBy the annotation or field by which it asks not to be moved, or empty. Preemption ignores it
+ * @param keptBy the annotation or field by which it asks not to be moved, or empty. Preemption
+ *     ignores it
  * @param lastTry whether it is not made again only because its Job has no retry left. Suspending
  *     the Job, as Kueue does, takes none
  * @param doubt why it may not be made again after all, or empty

@@ -120,6 +120,66 @@ class CatalogCommandTest {
     assertThat(done.err()).contains("no node tiny is bought, as DaemonSet pod");
   }
 
+  @Test
+  void aDaemonSetThatOnlyItsPodsTellOfIsWarnedOfWhenNodesAreAdded() throws IOException {
+    String agent =
+        POD.formatted(
+            "agent-x, ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: agent}]",
+            "nodeName: n",
+            0);
+    Path cluster =
+        write("c.yaml", NODE.formatted("n", "h", 1), agent, POD.formatted("p", "priority: 0", 8));
+    Path node = write("node.yaml", NODE.formatted("new", "h", 8));
+    String warning = "DaemonSets such as default/agent have pods but are not in the input";
+
+    assertThat(Cli.run("plan", "--cluster", cluster, "--catalog", node).err()).contains(warning);
+    assertThat(Cli.run("plan", "--cluster", cluster, "--node", node).err()).contains(warning);
+    assertThat(Cli.run("simulate", "--cluster", cluster).toString()).doesNotContain(warning);
+  }
+
+  /** Two half-full nodes, of which one could be cleared for the pod that waits. */
+  @Test
+  void aListTellsWhenMovesOrPackingMaySaveItsNodes() throws IOException {
+    String nodes = NODE.formatted("a", "h", 8) + NODE.formatted("b", "h", 8);
+    Path node = write("node.yaml", NODE.formatted("new", "h", 8));
+    Function<Path, String> plan =
+        file ->
+            Cli.run("plan", "--cluster", file, "--catalog", node, "--policy=kube-default").out();
+    String big = POD.formatted("z", "priority: 0", 8);
+    Path running =
+        write(
+            "running.yaml",
+            nodes,
+            POD.formatted("p", "nodeName: a", 4),
+            POD.formatted("q", "nodeName: b", 4),
+            big);
+    Path pending =
+        write(
+            "pending.yaml",
+            nodes,
+            POD.formatted("p", "priority: 0", 4),
+            POD.formatted("q", "priority: 0", 4),
+            big);
+
+    assertThat(plan.apply(running)).contains("buy 1 node", "--repack").doesNotContain("spreads");
+    assertThat(
+            first(
+                    "plan",
+                    "--cluster",
+                    running,
+                    "--catalog",
+                    node,
+                    "--repack",
+                    "--policy=kube-most-allocated")
+                .get("buy"))
+        .isEmpty();
+    assertThat(plan.apply(pending))
+        .contains("buy 1 node", "kube-default spreads")
+        .doesNotContain("--repack");
+    assertThat(plan.apply(write("huge.yaml", nodes, POD.formatted("p", "priority: 0", 16))))
+        .contains("buy nothing, though some pods stay unplaced");
+  }
+
   /** Best-fit gives the only old node to a pod that could have gone anywhere. */
   @Test
   void aPodThatThePolicyShutsOutIsSetApartToo() throws IOException {

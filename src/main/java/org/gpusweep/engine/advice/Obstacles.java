@@ -48,7 +48,7 @@ public final class Obstacles {
     for (Filter.Check check : checks) {
       String cause = check.reject(node);
       if (cause != null && !causes.contains(cause)) {
-        causes.add(cause.replace("node(s)", "the node"));
+        causes.add(ofOne(cause));
       }
     }
     return causes.isEmpty() ? "its affinity or spread is not met" : String.join("; ", causes);
@@ -60,8 +60,12 @@ public final class Obstacles {
         .map(check -> check.reject(node))
         .filter(Objects::nonNull)
         .findFirst()
-        .map(cause -> cause.replace("node(s)", "the node"))
+        .map(Obstacles::ofOne)
         .orElseGet(() -> on(node));
+  }
+
+  private static String ofOne(String cause) {
+    return cause.replace("node(s) were", "the node was").replace("node(s)", "the node");
   }
 
   /** What the node lacks for such a pod, in words. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,11 +19,13 @@ import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Type;
 import org.gpusweep.model.Cluster;
+import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
+import org.gpusweep.model.PodSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +118,25 @@ public record WhatIf(
     if (!removed.isEmpty() && addedCount == 0 && keptOf(cluster.nodes()).isEmpty()) {
       throw new InputException("remove_nodes: no node would be left");
     }
+  }
+
+  /** A DaemonSet's pods do not tell which new nodes would get one, so those seem roomier. */
+  public Optional<String> warning(List<Pod> residents, ClusterObjects objects) {
+    if (addedCount == 0 && bought.isEmpty()) {
+      return Optional.empty();
+    }
+    Set<String> known = new HashSet<>();
+    objects.daemonSets().forEach(set -> known.add(set.spec().namespace() + "/" + set.name()));
+    return residents.stream()
+        .filter(pod -> pod.spec().role() == PodSpec.Role.DAEMON)
+        .map(pod -> pod.namespace() + "/" + pod.spec().controllerName())
+        .filter(set -> !known.contains(set))
+        .min(Comparator.naturalOrder())
+        .map(
+            set ->
+                "DaemonSets such as "
+                    + set
+                    + " have pods but are not in the input, so added nodes get none of their pods and seem roomier than they are");
   }
 
   /** The nodes that are not removed, in their order. */

@@ -19,6 +19,7 @@ import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.Scenario;
 import org.gpusweep.engine.scenario.ScenarioKeys;
+import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.ClusterObjects;
@@ -73,6 +74,7 @@ public final class Simulator {
     Run run = new Run(cluster, random, new Draws(seed), new Result(keep));
     settings.cluster().warnings().forEach(run::warn);
     workloads.forEach(workload -> workload.warnings().forEach(run::warn));
+    WhatIf.of(settings).warning(scenario.residents(), objects).ifPresent(run::warn);
     run.expect(Priorities.of(scenario.residents()).and(Priorities.of(scenario.daemons())));
     workloads.forEach(workload -> run.expect(workload.priorities()));
     Arrays.stream(listeners).forEach(run::listen);

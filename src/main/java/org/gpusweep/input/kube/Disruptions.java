@@ -1,17 +1,17 @@
 package org.gpusweep.input.kube;
 
-import org.gpusweep.input.text.Text;
-import io.fabric8.kubernetes.api.model.OwnerReference;
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.gpusweep.input.text.Limits;
+import org.gpusweep.input.text.Text;
 import org.gpusweep.model.Disruption;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,10 @@ final class Disruptions {
             .toList();
     boolean controlled = item.kind() != Kind.POD || !owners.isEmpty();
     boolean foreign =
-        item.kind() == Kind.POD && controlled && Owner.of(item) == null && !annotations.containsKey(Disruption.REMADE);
+        item.kind() == Kind.POD
+            && controlled
+            && Owner.of(item) == null
+            && !annotations.containsKey(Disruption.REMADE);
     Long graceS = spec.getTerminationGracePeriodSeconds();
     return new Disruption(
         preempts(spec, spec.getPreemptionPolicy(), item),
@@ -51,7 +54,11 @@ final class Disruptions {
             : 1000 * Math.min(graceS < 0 ? 1 : graceS, Limits.MAX_TIME_MS / 1000),
         keptBy(annotations),
         false,
-        foreign ? "its controller's kind, " + Text.quote(Item.text(owners.get(0).getKind())) + ", is not modelled" : "");
+        foreign
+            ? "its controller's kind, "
+                + Text.quote(Item.text(owners.get(0).getKind()))
+                + ", is not modelled"
+            : "");
   }
 
   static boolean preempts(Object part, @Nullable String policy, Item item) {

@@ -73,7 +73,9 @@ final class PodAdmission {
       Gang gang,
       Ticket ticket,
       PodControl.JobBounds job,
-      boolean lastTry, boolean unseenJob, boolean pinned) {}
+      boolean lastTry,
+      boolean unseenJob,
+      boolean pinned) {}
 
   /**
    * How pods of one template can differ in their specs.
@@ -212,7 +214,9 @@ final class PodAdmission {
             given.graceMs(),
             variant.origin().pinned() ? "a nodeName in its controller's template" : given.keptBy(),
             remade && variant.origin().lastTry(),
-            variant.origin().unseenJob() ? "its Job is not in the input, and may have no retry left" : given.doubt()));
+            variant.origin().unseenJob()
+                ? "its Job is not in the input, and may have no retry left"
+                : given.doubt()));
   }
 
   private Inventory.RuntimeRules runtime(String name, Warnings.Sink notes) {

@@ -1,8 +1,8 @@
 package org.gpusweep.engine.advice.moves;
 
-import java.util.TreeSet;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.gpusweep.engine.core.Run;
@@ -19,7 +19,8 @@ final class Caveats {
       run.warn("the input has no running pod; a dump needs the pods of all namespaces");
     }
     if (!evicted.isEmpty() && cluster.objects().budgets().isEmpty()) {
-      run.warn("the input has no PodDisruptionBudget, so none is heeded; if the cluster has any, add them to the dump");
+      run.warn(
+          "the input has no PodDisruptionBudget, so none is heeded; if the cluster has any, add them to the dump");
     }
     warnBy(Caveats::ofReplacement, evicted, run);
     warnBy(
@@ -41,10 +42,19 @@ final class Caveats {
   /** One warning for all pods of which the same is to be said. */
   static void warnBy(Function<Pod, String> words, List<Pod> pods, Run run) {
     pods.stream()
-        .collect(Collectors.groupingBy(words, TreeMap::new, Collectors.mapping(Pod::fullName, Collectors.toCollection(TreeSet::new))))
+        .collect(
+            Collectors.groupingBy(
+                words,
+                TreeMap::new,
+                Collectors.mapping(Pod::fullName, Collectors.toCollection(TreeSet::new))))
         .tailMap("", false)
         .forEach(
             (said, names) ->
-                run.warn("pod " + names.first() + " " + said + (names.size() > 1 ? " (also " + (names.size() - 1) + " more)" : "")));
+                run.warn(
+                    "pod "
+                        + names.first()
+                        + " "
+                        + said
+                        + (names.size() > 1 ? " (also " + (names.size() - 1) + " more)" : "")));
   }
 }

@@ -149,9 +149,13 @@ public record Drain(
     warnOfPreemption(fates, run);
     Caveats.warn(leaving.stream().map(Placement::pod).toList(), cluster, run);
     Caveats.warnBy(
-        pod -> "is on a node that does not answer, so it cannot finish stopping and kubectl waits; the taint node.kubernetes.io/out-of-service ends that",
+        pod ->
+            "is on a node that does not answer, so it cannot finish stopping and kubectl waits; the taint node.kubernetes.io/out-of-service ends that",
         leaving.stream()
-            .filter(each -> cluster.nodes().get(each.node()).traits().taints().stream().anyMatch(taint -> taint.key().equals(Taint.UNREACHABLE)))
+            .filter(
+                each ->
+                    cluster.nodes().get(each.node()).traits().taints().stream()
+                        .anyMatch(taint -> taint.key().equals(Taint.UNREACHABLE)))
             .map(Placement::pod)
             .toList(),
         run);

@@ -13,7 +13,6 @@ import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Pod;
-import org.gpusweep.model.Taint;
 import org.gpusweep.model.Workload;
 
 /**
@@ -91,9 +90,7 @@ public record Unblocking(
     List<Pod> stuck = rivals(waiting, target, board, false);
     List<Relocation> moves = Relocation.of(best, board, target.pods());
     Caveats.warn(moves.stream().map(Relocation::pod).toList(), cluster, run);
-    warn(
-        rivals(new Workload(stuck, ClusterObjects.NONE, List.of()), target, board, true),
-        run);
+    warn(rivals(new Workload(stuck, ClusterObjects.NONE, List.of()), target, board, true), run);
     List<String> nodes =
         best.nodes().stream().mapToObj(node -> cluster.nodes().get(node).name()).toList();
     return new Unblocking(

@@ -195,7 +195,10 @@ class MoveCommandsTest {
           'ownerReferences':[{'apiVersion':'%s','kind':'%s','name':'o','controller':true}]},
          'spec':{'nodeName':'ml-n0','containers':[{'name':'c','resources':{'limits':{'nvidia.com/gpu':2}}}]}},
         """;
-    return site.dump().replace("\"items\":[", "\"items\":[" + (pod.formatted(apiVersion, kind) + more).replace('\'', '"'));
+    return site.dump()
+        .replace(
+            "\"items\":[",
+            "\"items\":[" + (pod.formatted(apiVersion, kind) + more).replace('\'', '"'));
   }
 
   @ParameterizedTest
@@ -205,15 +208,18 @@ class MoveCommandsTest {
         "argoproj.io/v1alpha1 | Workflow | kind, 'Workflow', is not modelled | x",
         "batch/v1 | Job | its Job is not in the input | o"
       })
-  void aPodThatMayNotComeBackIsWarnedOfAndInterruptsAJob(String api, String kind, String cause, String job) throws IOException {
+  void aPodThatMayNotComeBackIsWarnedOfAndInterruptsAJob(
+      String api, String kind, String cause, String job) throws IOException {
     String dump = withPodOf(api, kind, "");
     String warning = "pod ml/x is taken to be made again, but may be lost";
 
-    assertThat(run(dump, "unblock", "big", "--script").out()).contains("# Warning: " + warning, cause, "evict ml x");
+    assertThat(run(dump, "unblock", "big", "--script").out())
+        .contains("# Warning: " + warning, cause, "evict ml x");
     Finished drain = run(dump, "drain", "ml-n0", "--format=json");
     assertThat(drain.err()).contains(warning, cause);
     assertThat(json(drain).get("jobs_interrupted").toString()).isEqualTo("[\"" + job + "\"]");
-    assertThat(run(withPodOf("apps/v1", "ReplicaSet", ""), "drain", "ml-n0").err()).doesNotContain(warning);
+    assertThat(run(withPodOf("apps/v1", "ReplicaSet", ""), "drain", "ml-n0").err())
+        .doesNotContain(warning);
   }
 
   @Test
@@ -229,7 +235,9 @@ class MoveCommandsTest {
             """);
 
     assertThat(run(dump, "unblock", "big").out()).startsWith("No moves can start").contains("ml/x");
-    assertThat(run(dump, "drain", "ml-n0").out()).startsWith("Not safe").contains("a nodeName in its controller's template");
+    assertThat(run(dump, "drain", "ml-n0").out())
+        .startsWith("Not safe")
+        .contains("a nodeName in its controller's template");
   }
 
   @Test
@@ -245,7 +253,11 @@ class MoveCommandsTest {
   @Test
   void aDrainOfANodeThatDoesNotAnswerWarnsThatKubectlWaits() throws IOException {
     Site site = halves();
-    String silent = site.node(0).replace("\"status\":{", "\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"Unknown\"}],");
+    String silent =
+        site.node(0)
+            .replace(
+                "\"status\":{",
+                "\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"Unknown\"}],");
 
     assertThat(run(site.dump().replace(site.node(0), silent), "drain", "ml-n0").err())
         .contains("pod ml/old-0 is on a node that does not answer");
