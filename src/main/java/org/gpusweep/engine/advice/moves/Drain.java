@@ -147,8 +147,8 @@ public record Drain(
     }
     List<Fate> fates = harmed(other) > harmed(lucky) ? other : lucky;
     warnOfPreemption(fates, run);
-    Caveats.warn(leaving.stream().map(Placement::pod).toList(), cluster, run);
-    Caveats.warnBy(
+    EvictionRisks.warn(leaving.stream().map(Placement::pod).toList(), cluster, run);
+    EvictionRisks.warnBy(
         pod ->
             "is on a node that does not answer, so it cannot finish stopping and kubectl waits; the taint node.kubernetes.io/out-of-service ends that",
         leaving.stream()

@@ -89,7 +89,7 @@ public record Unblocking(
     }
     List<Pod> stuck = rivals(waiting, target, board, false);
     List<Relocation> moves = Relocation.of(best, board, target.pods());
-    Caveats.warn(moves.stream().map(Relocation::pod).toList(), cluster, run);
+    EvictionRisks.warn(moves.stream().map(Relocation::pod).toList(), cluster, run);
     warn(rivals(new Workload(stuck, ClusterObjects.NONE, List.of()), target, board, true), run);
     List<String> nodes =
         best.nodes().stream().mapToObj(node -> cluster.nodes().get(node).name()).toList();

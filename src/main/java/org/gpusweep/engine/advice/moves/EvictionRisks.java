@@ -11,8 +11,8 @@ import org.gpusweep.model.Pod;
 import org.gpusweep.model.Taint;
 
 /** Warns of what may make real evictions end otherwise than foretold. */
-final class Caveats {
-  private Caveats() {}
+final class EvictionRisks {
+  private EvictionRisks() {}
 
   static void warn(List<Pod> evicted, Cluster cluster, Run run) {
     if (cluster.residents().isEmpty()) {
@@ -22,7 +22,7 @@ final class Caveats {
       run.warn(
           "the input has no PodDisruptionBudget, so none is heeded; if the cluster has any, add them to the dump");
     }
-    warnBy(Caveats::ofReplacement, evicted, run);
+    warnBy(EvictionRisks::ofReplacement, evicted, run);
     warnBy(
         pod ->
             Taint.UNSCHEDULABLE.toleratedBy(pod.spec().rules().tolerations())
