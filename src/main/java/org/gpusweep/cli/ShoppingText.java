@@ -235,17 +235,22 @@ final class ShoppingText {
       }
     }
     table.print(out);
+    String bound =
+        list.lowerBound() > 0
+            ? RunText.format(
+                "No policy could do with less than %s, which is %.1f%% below. ",
+                cost(list, list.lowerBound()), list.gapPct())
+            : "";
+    String search =
+        list.isCheapest()
+            ? "For this policy, every cheaper mix was ruled out."
+            : "It is not proved the cheapest: for this policy, mixes below "
+                + cost(list, list.floor())
+                + " were ruled out, and --max-trials goes on.";
     out.println(
         list.cost() <= list.lowerBound()
             ? "That meets the lower bound: no policy could do with less."
-            : RunText.format(
-                    "No policy could do with less than %s, which is %.1f%% below. ",
-                    cost(list, list.lowerBound()), list.gapPct())
-                + (list.isCheapest()
-                    ? "For this policy, every cheaper mix was ruled out."
-                    : "For this policy, mixes below "
-                        + cost(list, list.floor())
-                        + " were ruled out; --max-trials goes on."));
+            : bound + search);
   }
 
   private static String cost(ShoppingList list, double cost) {

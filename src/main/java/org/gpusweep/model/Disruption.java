@@ -12,11 +12,18 @@ import java.io.Serializable;
  *     ignores it
  * @param lastTry whether it is not made again only because its Job has no retry left. Suspending
  *     the Job, as Kueue does, takes none
+ * @param retries how many evictions its Job survives, of all its pods together
  * @param doubt why it may not be made again after all, or empty
  */
 @Internal
 public record Disruption(
-    boolean preempts, boolean remade, long graceMs, String keptBy, boolean lastTry, String doubt)
+    boolean preempts,
+    boolean remade,
+    long graceMs,
+    String keptBy,
+    boolean lastTry,
+    int retries,
+    String doubt)
     implements Serializable {
   /** Kubernetes' default. */
   public static final long USUAL_GRACE_MS = 30_000;
@@ -28,6 +35,6 @@ public record Disruption(
   public static final String REMADE = "gpusweep.org/remade";
 
   public Disruption(boolean preempts, boolean remade, long graceMs, String keptBy) {
-    this(preempts, remade, graceMs, keptBy, false, "");
+    this(preempts, remade, graceMs, keptBy, false, Integer.MAX_VALUE, "");
   }
 }

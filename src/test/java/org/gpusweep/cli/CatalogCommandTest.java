@@ -244,6 +244,20 @@ class CatalogCommandTest {
                     "job_completion_mean_s < 100")
                 .out())
         .contains("job_completion_mean_s is 100");
+    Object[] loose = {
+      "plan",
+      "--cluster",
+      nodes,
+      "--workload",
+      pods,
+      "--replay=queued",
+      "--catalog",
+      nodes,
+      "--goal=job_wait_mean_s <= 50"
+    };
+    assertThat(Cli.run(loose).out())
+        .contains("every cheaper mix was ruled out")
+        .doesNotContain("less than 0.00");
   }
 
   @ParameterizedTest

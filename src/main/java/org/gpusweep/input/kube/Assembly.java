@@ -139,7 +139,9 @@ final class Assembly {
         gang,
         tickets.of(pod),
         expansion.boundsOf(pod),
-        direct != null && direct.details() instanceof JobState job && job.lastTry(),
+        direct != null && direct.details() instanceof JobState job
+            ? job.retries()
+            : Integer.MAX_VALUE,
         direct == null && owner != null && owner.ref().kind() == Kind.JOB,
         direct != null && direct.pod().isBound());
   }

@@ -54,6 +54,7 @@ final class Disruptions {
             : 1000 * Math.min(graceS < 0 ? 1 : graceS, Limits.MAX_TIME_MS / 1000),
         keptBy(annotations),
         false,
+        Integer.MAX_VALUE,
         foreign
             ? "its controller's kind, "
                 + Text.quote(Item.text(owners.get(0).getKind()))

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param succeeded what its status says
  * @param closed the indexes that have succeeded or failed for good; null if it has no indexes
  * @param waitsForTerminating whether a pod is replaced only when it is gone
- * @param lastTry whether one more failed pod ends it. A failure policy is taken to excuse
+ * @param retries how many more failed pods it survives. A failure policy is taken to excuse
  *     disruptions
  * @param deadlineMs from its start; 0 for none
  */
@@ -35,7 +35,7 @@ record JobState(
     int succeeded,
     @Nullable BitSet closed,
     boolean waitsForTerminating,
-    boolean lastTry,
+    int retries,
     long startMs,
     long deadlineMs)
     implements Controller.Details {
@@ -97,7 +97,8 @@ record JobState(
                 "TerminatingOrFailed",
                 "Failed"),
         spec.getPodFailurePolicy() == null
-            && requireNonNullElse(status.getFailed(), 0) >= backoffLimit,
+            ? Math.max(0, backoffLimit - Math.max(0, requireNonNullElse(status.getFailed(), 0)))
+            : Integer.MAX_VALUE,
         item.time(status, "startTime", status.getStartTime()),
         item.deadlineMs(spec, "activeDeadlineSeconds", spec.getActiveDeadlineSeconds()));
   }

@@ -63,7 +63,7 @@ final class PodAdmission {
    *
    * @param siblings the selector by which the scheduler spreads it
    * @param ticket still without its requests
-   * @param lastTry whether its Job fails with the next pod that does
+   * @param retries how many more failed pods its Job survives
    * @param unseenJob whether it belongs to a Job that is not in the input
    * @param pinned whether its controller's template names a node, which no scheduler overrules
    */
@@ -73,7 +73,7 @@ final class PodAdmission {
       Gang gang,
       Ticket ticket,
       PodControl.JobBounds job,
-      boolean lastTry,
+      int retries,
       boolean unseenJob,
       boolean pinned) {}
 
@@ -210,10 +210,11 @@ final class PodAdmission {
     return interner.of(
         new Disruption(
             given.preempts() && requireNonNullElse(byClass, true),
-            remade && !variant.origin().lastTry(),
+            remade && variant.origin().retries() > 0,
             given.graceMs(),
             variant.origin().pinned() ? "a nodeName in its controller's template" : given.keptBy(),
-            remade && variant.origin().lastTry(),
+            remade && variant.origin().retries() == 0,
+            variant.origin().retries(),
             variant.origin().unseenJob()
                 ? "its Job is not in the input, and may have no retry left"
                 : given.doubt()));

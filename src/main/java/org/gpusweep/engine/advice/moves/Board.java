@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gpusweep.engine.core.LiveCluster;
@@ -24,6 +25,9 @@ import org.gpusweep.plugin.Filter;
 
 /** The cluster during a search: who may move, and the moves so far, which can be taken back. */
 final class Board {
+  /** Retries beyond this are not tracked, since pods with a limit are slower to search. */
+  private static final int MOST_MOVES_OF_A_POD = 3;
+
   private static final Comparator<NodeState> FULLEST =
       Comparator.comparingInt(NodeState::idleMilli).thenComparingLong(NodeState::freeCpuMilli);
 
@@ -63,6 +67,11 @@ final class Board {
             .max()
             .orElse(0);
     Map<Object, BitSet> known = new HashMap<>();
+    Map<Object, Mover.Limit> limits = new HashMap<>();
+    Map<String, Long> jobSizes =
+        free.stream()
+            .collect(
+                Collectors.groupingBy(each -> Drain.jobKey(each.pod()), Collectors.counting()));
     for (Placement at : free) {
       BitSet nodes = nodesFor(Mover.remade(at.task().pod()), known);
       if (nodes.cardinality() > (nodes.get(at.node()) ? 1 : 0)) {
@@ -72,9 +81,17 @@ final class Board {
                 ? pod.times().creationMs()
                 : pod.pin().sinceMs();
         long ageS = sinceMs == PodTimes.UNKNOWN ? 0 : (latestMs - sinceMs) / 1000;
-        List<DisruptionBudget> budgets = protections.budgets().covering(pod);
-        Mover mover =
-            new Mover(movers.size(), at, nodes, budgets.isEmpty() ? null : budgets.get(0), ageS);
+        List<Mover.Limit> own = new ArrayList<>();
+        for (DisruptionBudget budget : protections.budgets().covering(pod)) {
+          own.add(
+              limits.computeIfAbsent(
+                  budget, first -> new Mover.Limit(protections.budgets().room(pod))));
+        }
+        int retries = pod.spec().disruption().retries();
+        if (retries < MOST_MOVES_OF_A_POD * jobSizes.getOrDefault(Drain.jobKey(pod), 0L)) {
+          own.add(limits.computeIfAbsent(Drain.jobKey(pod), first -> new Mover.Limit(retries)));
+        }
+        Mover mover = new Mover(movers.size(), at, nodes, own, ageS);
         movers.add(mover);
         byNode.get(at.node()).add(mover);
       } else {
@@ -122,14 +139,9 @@ final class Board {
     return protections;
   }
 
-  /** How many more pods its budget lets go. */
-  int allowance(Mover mover) {
-    return mover.budget == null ? Integer.MAX_VALUE : protections.budgets().room(mover.pod);
-  }
-
   /** Those of these nodes to which it could move now. */
   BitSet destinations(Mover mover, IntPredicate among) {
-    if (allowance(mover) <= 0) {
+    if (!mover.mayMove()) {
       return new BitSet();
     }
     try (Trial trial = new Trial(now)) {
@@ -150,7 +162,7 @@ final class Board {
    * The fullest of them, which keeps large gaps for the pods that need them; -1 if there is none.
    */
   int tightestDestination(Mover mover, BitSet closed) {
-    if (allowance(mover) <= 0) {
+    if (!mover.mayMove()) {
       return -1;
     }
     int best = -1;
@@ -179,13 +191,13 @@ final class Board {
     Trial trial = new Trial(now);
     trial.lift(from);
     seat(mover, trial.bind(mover.pod, to));
-    protections.budgets().evicted(mover.pod);
+    mover.limits.forEach(limit -> limit.room--);
     steps.add(new Step(mover, from.node(), to));
     undo.push(
         () -> {
           trial.close();
           seat(mover, from);
-          protections.budgets().replaced(mover.pod);
+          mover.limits.forEach(limit -> limit.room++);
         });
   }
 

@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.gpusweep.engine.advice.Obstacles;
@@ -109,7 +108,7 @@ final class ClearingSearch {
     for (Mover mover : open) {
       Object key =
           Arrays.asList(
-              mover.at.pod().shape(), mover.sharedDevices(), mover.budget, plain ? null : mover.id);
+              mover.at.pod().shape(), mover.sharedDevices(), mover.limits, plain ? null : mover.id);
       alike.computeIfAbsent(key, first -> new ArrayList<>()).add(mover);
     }
     open.clear();
@@ -182,9 +181,12 @@ final class ClearingSearch {
   }
 
   private boolean mayEvict(Mover mover) {
-    return mover.budget == null
-        || leaving.stream().filter(other -> Objects.equals(other.budget, mover.budget)).count()
-            < board.allowance(mover);
+    for (Mover.Limit limit : mover.limits) {
+      if (leaving.stream().filter(other -> other.limits.contains(limit)).count() >= limit.room) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static NodeState with(NodeState state, Mover mover) {

@@ -124,7 +124,7 @@ final class DirectedSearch {
       board.move(mover, tightest);
       return true;
     }
-    for (int further = 0; further < links && board.allowance(mover) > 0; further++) {
+    for (int further = 0; further < links && mover.mayMove(); further++) {
       if (makeRoom(mover, closed, further)) {
         return true;
       }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -70,7 +71,7 @@ public record Drain(
    * A job that loses a pod.
    *
    * @param pods those on the drained nodes
-   * @param gpus of those pods, or of the whole of a gang
+   * @param gpus of those pods, or of the whole of a gang or of a Job that fails
    */
   public record Interrupted(String namespace, String name, int pods, double gpus) {}
 
@@ -131,11 +132,12 @@ public record Drain(
         live.placements().stream()
             .filter(each -> drained.get(each.node()) && each.pod().isOrdinary())
             .toList();
+    Set<String> failing = failingJobs(leaving);
     List<Fate> lucky =
-        new Rehearsal(live, drained, waiting.pods())
+        new Rehearsal(live, drained, waiting.pods(), failing)
             .play(leaving.stream().sorted(bySize.reversed()).toList(), starting);
     List<Fate> other =
-        new Rehearsal(live, drained, waiting.pods())
+        new Rehearsal(live, drained, waiting.pods(), failing)
             .play(leaving.stream().sorted(bySize).toList(), starting);
     if (harmed(lucky) != harmed(other)) {
       run.warn(
@@ -163,11 +165,29 @@ public record Drain(
     return new Drain(
         drained.stream().mapToObj(cluster.nodes()::get).toList(),
         fates,
-        jobs(leaving, live),
+        jobs(leaving, live, failing),
         waiting.pods().stream()
             .filter(pod -> pod.isOrdinary() && !started.contains(pod.fullName()))
             .toList(),
         run.result().warnings());
+  }
+
+  /** A Job and a Deployment may have one name. */
+  static String jobKey(Pod pod) {
+    return pod.namespace() + "/" + AsItIs.jobOf(pod) + " " + pod.spec().controller();
+  }
+
+  /** An evicted pod counts as failed, so a Job that loses more than it has retries ends. */
+  private static Set<String> failingJobs(List<Placement> leaving) {
+    Map<String, Integer> evictions = new HashMap<>();
+    Set<String> failing = new HashSet<>();
+    for (Placement each : leaving) {
+      String job = jobKey(each.pod());
+      if (evictions.merge(job, 1, Integer::sum) > each.pod().spec().disruption().retries()) {
+        failing.add(job);
+      }
+    }
+    return failing;
   }
 
   private static long harmed(List<Fate> fates) {
@@ -193,38 +213,38 @@ public record Drain(
                         + " finds no free place, but may preempt pods of lower priority, which would then wait instead"));
   }
 
-  private static List<Interrupted> jobs(List<Placement> leaving, LiveCluster cluster) {
+  private static List<Interrupted> jobs(
+      List<Placement> leaving, LiveCluster cluster, Set<String> failing) {
     Protections protections = new Protections(cluster, List.of());
-    Map<String, Double> gangGpus = new HashMap<>();
-    cluster.placements().stream()
-        .map(Placement::pod)
-        .forEach(
-            pod ->
-                gangGpus.merge(pod.spec().gang().name(), pod.shape().physicalGpus(), Double::sum));
+    // The pods that stop working together.
+    Function<Pod, String> unit =
+        pod ->
+            failing.contains(jobKey(pod))
+                ? "job " + jobKey(pod)
+                : protections.isInGang(pod) ? "gang " + pod.spec().gang().name() : pod.fullName();
+    Map<String, Double> unitGpus =
+        cluster.placements().stream()
+            .map(Placement::pod)
+            .collect(
+                Collectors.groupingBy(
+                    unit, Collectors.summingDouble(pod -> pod.shape().physicalGpus())));
     Map<String, List<Pod>> byJob = new TreeMap<>();
     for (Placement each : leaving) {
       Pod pod = each.pod();
       String kind = pod.spec().controller().replaceFirst("/.*", "");
       boolean foreign = !pod.spec().disruption().doubt().isEmpty();
       if (protections.isInGang(pod) || foreign || !(kind.isEmpty() || SERVICES.contains(kind))) {
-        byJob
-            .computeIfAbsent(pod.namespace() + "/" + AsItIs.jobOf(pod), first -> new ArrayList<>())
-            .add(pod);
+        byJob.computeIfAbsent(jobKey(pod), first -> new ArrayList<>()).add(pod);
       }
     }
     List<Interrupted> jobs = new ArrayList<>();
     for (List<Pod> pods : byJob.values()) {
       double gpus =
           pods.stream()
-                  .filter(pod -> !protections.isInGang(pod))
-                  .mapToDouble(pod -> pod.shape().physicalGpus())
-                  .sum()
-              + pods.stream()
-                  .filter(protections::isInGang)
-                  .map(pod -> pod.spec().gang().name())
-                  .distinct()
-                  .mapToDouble(gang -> gangGpus.getOrDefault(gang, 0.0))
-                  .sum();
+              .map(unit)
+              .distinct()
+              .mapToDouble(each -> unitGpus.getOrDefault(each, 0.0))
+              .sum();
       jobs.add(
           new Interrupted(pods.get(0).namespace(), AsItIs.jobOf(pods.get(0)), pods.size(), gpus));
     }

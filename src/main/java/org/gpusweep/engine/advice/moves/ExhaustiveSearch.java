@@ -136,7 +136,7 @@ final class ExhaustiveSearch {
                 text.append(' ')
                     .append(mover.id)
                     .append(mover.sharedDevices())
-                    .append(mover.budget == null ? 0 : board.allowance(mover)));
+                    .append(mover.rooms()));
     return text.toString();
   }
 
@@ -148,10 +148,10 @@ final class ExhaustiveSearch {
     origins.forEach(
         (mover, origin) -> {
           if (mover.at.node() != origin
-              || mover.budget != null
+              || !mover.limits.isEmpty()
               || !mover.sharedDevices().isEmpty()) {
             text.append(mover.id).append('@').append(mover.at.node()).append(mover.sharedDevices());
-            text.append(mover.budget == null ? 0 : board.allowance(mover)).append(' ');
+            text.append(mover.rooms()).append(' ');
           }
         });
     board.effort.spend(20 + 15L * origins.size());

@@ -75,12 +75,13 @@ final class Hopeless {
         }
       }
       board.movers.stream()
-          .filter(mover -> mover.budget != null && ifEmpty.get(mover.at.node()))
+          .filter(mover -> !mover.limits.isEmpty() && ifEmpty.get(mover.at.node()))
           .forEach(
               mover ->
                   byCause
                       .computeIfAbsent(
-                          "are limited by a disruption budget", first -> new ArrayList<>())
+                          "are limited by a disruption budget or their Job's retries",
+                          first -> new ArrayList<>())
                       .add(mover.pod));
     }
     StringJoiner causes =

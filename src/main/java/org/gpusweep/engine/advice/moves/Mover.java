@@ -3,11 +3,9 @@ package org.gpusweep.engine.advice.moves;
 import java.util.BitSet;
 import java.util.List;
 import org.gpusweep.engine.core.Placement;
-import org.gpusweep.model.DisruptionBudget;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
-import org.jspecify.annotations.Nullable;
 
 /** A running pod that may be moved. */
 final class Mover {
@@ -27,7 +25,9 @@ final class Mover {
   /** The nodes that it could use if other pods made room. Pods that are alike share the set. */
   final BitSet nodes;
 
-  final @Nullable DisruptionBudget budget;
+  /** What limits its moves together with those of other pods. */
+  final List<Limit> limits;
+
   final long ageS;
 
   /** {@link #MOVE}, and the work that it loses. */
@@ -35,11 +35,20 @@ final class Mover {
 
   Placement at;
 
-  Mover(int id, Placement at, BitSet nodes, @Nullable DisruptionBudget budget, long ageS) {
+  /** The evictions that a disruption budget, or a Job's retries, still allow. */
+  static final class Limit {
+    int room;
+
+    Limit(int room) {
+      this.room = room;
+    }
+  }
+
+  Mover(int id, Placement at, BitSet nodes, List<Limit> limits, long ageS) {
     this.id = id;
     this.at = at;
     this.nodes = nodes;
-    this.budget = budget;
+    this.limits = limits;
     this.ageS = ageS;
     pod = remade(at.task().pod());
     // A core counts as a thousandth of a GPU, and a pod of unknown age by its size.
@@ -49,6 +58,20 @@ final class Mover {
 
   static Pod remade(Pod pod) {
     return new Pod(pod.name(), pod.shape(), pod.spec(), pod.times(), Pin.NONE);
+  }
+
+  boolean mayMove() {
+    for (Limit limit : limits) {
+      if (limit.room <= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Tells states of the search apart. */
+  String rooms() {
+    return limits.isEmpty() ? "" : limits.stream().map(limit -> limit.room).toList().toString();
   }
 
   /** Its devices, where it matters which they are. */

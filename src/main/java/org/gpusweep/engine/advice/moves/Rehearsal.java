@@ -22,9 +22,11 @@ final class Rehearsal {
   private final LiveCluster cluster;
   private final BitSet drained;
   private final Budgets budgets;
+  private final Set<String> failingJobs;
   private final List<Fate> fates = new ArrayList<>();
 
-  Rehearsal(LiveCluster cluster, BitSet drained, List<Pod> pending) {
+  Rehearsal(LiveCluster cluster, BitSet drained, List<Pod> pending, Set<String> failingJobs) {
+    this.failingJobs = failingJobs;
     this.cluster = cluster;
     this.drained = drained;
     budgets = new Budgets(cluster, pending);
@@ -70,7 +72,14 @@ final class Rehearsal {
       }
       budgets.evicted(each.pod());
       trial.lift(each);
-      if (each.pod().spec().disruption().remade()) {
+      if (failingJobs.contains(Drain.jobKey(each.pod()))) {
+        note(
+            each,
+            End.LOST,
+            "%s would fail, as its backoffLimit allows only %d more failed pod(s), and an evicted one counts"
+                .formatted(
+                    each.pod().spec().controller(), each.pod().spec().disruption().retries()));
+      } else if (each.pod().spec().disruption().remade()) {
         homeless.add(each);
       } else {
         note(

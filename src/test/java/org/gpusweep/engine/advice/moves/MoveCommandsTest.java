@@ -222,6 +222,33 @@ class MoveCommandsTest {
         .doesNotContain(warning);
   }
 
+  /** A Job has three pods on the first node and one on the second, which no moves can clear. */
+  @ParameterizedTest
+  @CsvSource({"3, 3 moves would, 0, 3", "2, No moves can, 3, 4"})
+  void aJobIsNotEvictedMoreOftenThanItHasRetries(int retries, String moves, int lost, int gpus)
+      throws IOException {
+    Site site = halves();
+    site.guests.get(1).sort = Site.Sort.BARE;
+    site.guests.remove(0);
+    String spec = "'containers':[{'name':'c','resources':{'limits':{'nvidia.com/gpu':1}}}]";
+    StringBuilder items =
+        new StringBuilder(
+            "{'apiVersion':'batch/v1','kind':'Job','metadata':{'name':'j','namespace':'ml'},'status':{'failed':1},'spec':{'parallelism':4,'backoffLimit':%d,'template':{'spec':{%s}}}},"
+                .formatted(retries + 1, spec));
+    for (int pod = 0; pod < 4; pod++) {
+      items.append(
+          "{'apiVersion':'v1','kind':'Pod','metadata':{'name':'j%d','namespace':'ml','ownerReferences':[{'apiVersion':'batch/v1','kind':'Job','name':'j'}]},'spec':{'nodeName':'ml-n%d',%s}},"
+              .formatted(pod, pod / 3, spec));
+    }
+    String dump =
+        site.dump().replace("\"items\":[", "\"items\":[" + items.toString().replace('\'', '"'));
+
+    assertThat(run(dump, "unblock", "big").out()).startsWith(moves);
+    JsonNode drain = json(run(dump, "drain", "ml-n0", "--format=json"));
+    assertThat(drain.get("lost")).hasSize(lost);
+    assertThat(drain.get("gpus_interrupted").asInt()).isEqualTo(gpus);
+  }
+
   @Test
   void aPodWhoseTemplateNamesItsNodeIsNotMoved() throws IOException {
     String dump =
