@@ -40,6 +40,33 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- CEL needs newer ones than Spark has, so the jar holds these under other names. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.2-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>failureaccess</artifactId>
+        <version>1.0.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-runtime</artifactId>
+        <version>4.13.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.threeten</groupId>
+        <artifactId>threeten-extra</artifactId>
+        <version>1.11.0</version>
+      </dependency>
+
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
@@ -162,6 +189,17 @@
       <groupId>org.ojalgo</groupId>
       <artifactId>ojalgo</artifactId>
       <version>56.1.1</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.yaml</groupId>
+          <artifactId>snakeyaml</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
@@ -360,7 +398,8 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeArtifactIds>picocli,jackson-dataformat-csv,echarts,ojalgo,rocksdbjni</excludeArtifactIds>
+              <excludeArtifactIds>picocli,jackson-dataformat-csv,echarts,ojalgo,rocksdbjni,re2j</excludeArtifactIds>
+              <excludeGroupIds>dev.cel</excludeGroupIds>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -399,10 +438,63 @@
                   <include>info.picocli:picocli</include>
                   <include>com.fasterxml.jackson.dataformat:jackson-dataformat-csv</include>
                   <include>org.ojalgo:ojalgo</include>
+                  <include>dev.cel:*</include>
+                  <include>com.google.guava:guava</include>
+                  <include>com.google.guava:failureaccess</include>
+                  <include>com.google.protobuf:protobuf-java</include>
+                  <include>com.google.re2j:re2j</include>
+                  <include>org.antlr:antlr4-runtime</include>
+                  <include>org.threeten:threeten-extra</include>
                   <include>org.webjars.npm:echarts</include>
                 </includes>
               </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>cel.parser</pattern>
+                  <shadedPattern>org.gpusweep.shaded.celparser</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.cel</pattern>
+                  <shadedPattern>org.gpusweep.shaded.cel</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google</pattern>
+                  <shadedPattern>org.gpusweep.shaded.google</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.antlr</pattern>
+                  <shadedPattern>org.gpusweep.shaded.antlr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.threeten</pattern>
+                  <shadedPattern>org.gpusweep.shaded.threeten</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
+                <filter>
+                  <artifact>dev.cel:*</artifact>
+                  <includes>
+                    <include>**/*.class</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.google.*:*</artifact>
+                  <includes>
+                    <include>com/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.antlr:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.threeten:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>info.picocli:picocli</artifact>
                   <includes>

@@ -92,6 +92,7 @@ class ArchitectureTest {
   @CsvSource({
     "org.apache.spark.., study.sweep",
     "io.fabric8.., input.kube",
+    "dev.cel.., input.kube.cel",
     "picocli.., cli",
     "org.ojalgo.., study.plan"
   })

@@ -124,6 +124,9 @@ final class ExplainText {
 
   private static String place(Event event) {
     List<String> devices = event.devices().stream().map(String::valueOf).toList();
+    if (!event.claimed().isEmpty()) {
+      return event.node() + ", claiming " + event.claimedNames();
+    }
     return devices.isEmpty()
         ? event.node()
         : event.node() + (devices.size() > 1 ? ", GPUs " : ", GPU ") + String.join(" ", devices);
@@ -219,12 +222,15 @@ final class ExplainText {
                 ? "no"
                 : number(Math.round(1000 * shape.physicalGpus()), PodShape.WHOLE_GPU))
             + (shape.physicalGpus() > 1 ? " GPUs" : " GPU")
-            + (shape.isSized() && !shape.gpuResource().isEmpty()
+            + (shape.isSized() && !shape.gpuResource().isEmpty() && !shape.claimsGpus()
                 ? " (" + shape.need().count() + " " + shape.gpuResource() + ")"
                 : "")
             + (shape.gpuSpec().isEmpty() ? "" : " of " + shape.gpuSpec());
     List<String> parts = new ArrayList<>(List.of(gpus));
     parts.add(cpuAndMemory(shape.cpuMilli(), shape.memoryBytes()));
+    if (shape.claims() != null) {
+      parts.add(shape.claims().claims().size() + " claim(s)");
+    }
     shape.counters().forEach((resource, amount) -> parts.add(amount + " " + resource));
     return String.join(", ", parts);
   }

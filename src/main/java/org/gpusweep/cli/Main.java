@@ -43,6 +43,7 @@ public final class Main {
           "explain",
           "unblock",
           "drain",
+          "layout",
           "plan",
           "export",
           "import",
@@ -133,6 +134,7 @@ public final class Main {
       case "plan" -> PlanCommand.class;
       case "unblock" -> UnblockCommand.class;
       case "drain" -> DrainCommand.class;
+      case "layout" -> LayoutCommand.class;
       case "export" -> ExportCommand.class;
       case "import" -> ImportCommand.class;
       case "status" -> StatusCommand.class;

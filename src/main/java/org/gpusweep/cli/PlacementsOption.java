@@ -112,11 +112,19 @@ final class PlacementsOption {
 
   private static <R> void print(Table<R> table, Result result, PrintWriter out) {
     CsvPrinter csv = new CsvPrinter(out);
-    // Without a clock no event has a time, so that last column is left out.
-    int width = table.columns().size() - (result.find(JobFigures.FIGURES) == null ? 1 : 0);
-    csv.row(table.columnNames().subList(0, width));
+    List<String> names = table.columnNames();
+    // Without a clock no event has a time, and without claims none has devices.
+    List<String> shown = new ArrayList<>(names);
+    if (result.find(JobFigures.FIGURES) == null) {
+      shown.remove("time_s");
+    }
+    if (shown.contains("claimed")
+        && result.rows(Placements.TABLE).stream().allMatch(event -> event.claimed().isEmpty())) {
+      shown.remove("claimed");
+    }
+    csv.row(shown);
     for (R row : result.rows(table)) {
-      csv.row(table.cells(row).subList(0, width));
+      csv.row(shown.stream().map(names::indexOf).map(table.cells(row)::get).toList());
     }
   }
 }

@@ -13,6 +13,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.gpusweep.engine.advice.PendingJob;
 import org.gpusweep.engine.advice.Status;
+import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.features.idle.GpuAccount;
 import org.gpusweep.engine.features.idle.IdleCause;
 import org.gpusweep.engine.spec.Type;
@@ -106,9 +107,9 @@ final class StatusView {
   Map<String, Share> namespaces() {
     Map<String, Share> shares = new TreeMap<>();
     for (Status.NodeUse use : status.nodes()) {
-      for (Pod pod : use.pods()) {
+      for (Placement pod : use.pods()) {
         shares.merge(
-            pod.namespace(),
+            pod.pod().namespace(),
             new Share(use.gpusOf(pod), 0, use.gpusOf(pod) * costPerGpuHour(use)),
             Share::plus);
       }
@@ -135,6 +136,7 @@ final class StatusView {
       return "";
     }
     return use.pods().stream()
+        .map(Placement::pod)
         .max(
             Comparator.comparingLong(
                 pod -> cpu ? pod.shape().cpuMilli() : pod.shape().memoryBytes()))

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.gpusweep.model.DeviceClaims;
 import org.gpusweep.model.Internal;
 import org.gpusweep.model.Names;
 import org.gpusweep.model.Pod;
@@ -62,9 +63,10 @@ public final class TypicalPods {
 
   /** A shape with the pod's GPU request, that much CPU and nothing else. */
   static PodShape gpusOf(PodShape pod, long cpuMilli) {
+    DeviceClaims claims = pod.claims();
     return PodShape.builder(cpuMilli, 0)
         .gpus(pod.gpuCount(), pod.gpuMilli())
-        .gpuSpec(pod.gpuSpec())
+        .gpuSpec(claims == null || claims.models().isEmpty() ? pod.gpuSpec() : claims.models())
         .gpuResource(pod.gpuResource())
         .build();
   }

@@ -11,9 +11,11 @@ import java.util.List;
  * @param memoryMib of one GPU; 0 if it is not known
  * @param parts what the scheduler sees only as counts, such as replicas and MIG instances
  * @param cards one for each GPU that HAMi or Volcano shares out by memory and cores
+ * @param devices what it gives to claims, which may be its GPUs
  */
 @Internal
-public record GpuLayout(int downGpus, int memoryMib, List<Part> parts, List<Card> cards)
+public record GpuLayout(
+    int downGpus, int memoryMib, List<Part> parts, List<Card> cards, DeviceSet devices)
     implements Serializable {
   public static final GpuLayout WHOLE = new GpuLayout(0, 0, List.of(), List.of());
 
@@ -41,14 +43,20 @@ public record GpuLayout(int downGpus, int memoryMib, List<Part> parts, List<Card
     cards = List.copyOf(cards);
   }
 
+  /** Of a node that has no devices to claim. */
+  public GpuLayout(int downGpus, int memoryMib, List<Part> parts, List<Card> cards) {
+    this(downGpus, memoryMib, parts, cards, DeviceSet.NONE);
+  }
+
   /** Whether a unit of the node's resource is anything other than one whole GPU. */
   public boolean isShared() {
-    return !parts.isEmpty() || !cards.isEmpty();
+    return !parts.isEmpty() || !cards.isEmpty() || devices.gpus() > 0;
   }
 
   /** The GPU milli that the node has, but that is not healthy. */
   public int downMilli() {
     double gpus = downGpus + cards.stream().filter(card -> !card.healthy()).count();
+    gpus += devices.withheldGpus();
     for (Part part : parts) {
       gpus += part.gpus(part.down());
     }
@@ -61,6 +69,6 @@ public record GpuLayout(int downGpus, int memoryMib, List<Part> parts, List<Card
         return true;
       }
     }
-    return false;
+    return devices.offers(resource);
   }
 }

@@ -43,6 +43,9 @@ public final class NodeState {
   /** Null on a node that offers whole GPUs. */
   private final @Nullable SharedGpus shared;
 
+  /** Null on a node without devices to claim. Where those are its GPUs, it is also the above. */
+  private final @Nullable DeviceUse claimed;
+
   private NodeState(NodeType type) {
     this.type = type;
     gpuCount = type.gpuCount();
@@ -55,7 +58,8 @@ public final class NodeState {
     gpuPods = 0;
     countersUsed = Map.of();
     cells = new short[3 * gpuCount];
-    shared = SharedGpus.empty(type.layout());
+    claimed = DeviceUse.empty(type.layout().devices());
+    shared = type.layout().devices().gpus() > 0 ? claimed : SharedGpus.empty(type.layout());
     if (shared == null) {
       Arrays.fill(cells, 0, gpuCount - type.layout().downGpus(), (short) WHOLE_GPU);
     } else {
@@ -66,9 +70,12 @@ public final class NodeState {
     mostFreeMilli = IntStream.range(0, gpuCount).map(d -> cells[d]).max().orElse(0);
   }
 
-  private NodeState(NodeState old, PodShape asked, int[] devices, int sign) {
-    PodShape pod = old.sized(asked);
-    if (devices.length != pod.gpuCount() && !pod.isSized()) {
+  private NodeState(NodeState old, PodShape asked, int[] given, int sign) {
+    boolean byClaim = old.shared instanceof DeviceUse;
+    PodShape pod = byClaim ? asked : old.sized(asked);
+    claimed = old.claimed == null ? null : old.claimed.after(asked, given, sign);
+    int[] devices = claimed == null ? given : IntStream.of(given).filter(gpu -> gpu >= 0).toArray();
+    if (devices.length != pod.gpuCount() && !pod.isSized() && !byClaim) {
       throw new IllegalArgumentException(devices.length + " devices for a pod with " + pod);
     }
     type = old.type;
@@ -79,17 +86,17 @@ public final class NodeState {
     scoredCpuMilli = old.scoredCpuMilli + sign * pod.scoredCpuMilli();
     scoredMemoryBytes = old.scoredMemoryBytes + sign * pod.scoredMemoryBytes();
     gpuPods = old.gpuPods + (pod.gpuCount() > 0 ? sign : 0);
-    if (old.shared == null || pod.gpuCount() == 0) {
+    if (old.shared == null || (pod.gpuCount() == 0 && !byClaim)) {
       shared = old.shared;
       idleMilli = old.idleMilli - sign * devices.length * pod.gpuMilli();
       cells = devices.length > 0 ? old.cellsAfter(pod, devices, sign) : old.cells;
     } else {
-      shared = old.shared.after(pod, devices, sign);
+      shared = byClaim ? Objects.requireNonNull(claimed) : old.shared.after(pod, devices, sign);
       int usedMilli = (int) Math.round(shared.usedGpus() * WHOLE_GPU);
       idleMilli = Math.max(0, type.capacityMilli() - usedMilli);
       cells = old.cellsOf(shared, pod, sign);
     }
-    countersUsed = pod.hasCounters() ? old.countersAfter(pod, sign) : old.countersUsed;
+    countersUsed = pod.hasExtras() ? old.countersAfter(pod, sign) : old.countersUsed;
     int free = 0;
     int most = 0;
     int partly = 0;
@@ -216,8 +223,37 @@ public final class NodeState {
         && pod.cpuMilli() <= freeCpuMilli()
         && pod.memoryBytes() <= freeMemoryBytes()
         && podSlotsLeft > 0
-        && pod.accepts(type)
-        && (!pod.hasCounters() || hasCountersFor(pod));
+        && (pod.accepts(type) || pod.claimsGpus())
+        && (!pod.hasExtras() || (hasCountersFor(pod) && (pod.claimsGpus() || canServeClaims(pod))));
+  }
+
+  /** Whether all the pod's claims, if it has any, can be allocated. */
+  @Internal
+  public boolean canServeClaims(PodShape pod) {
+    return pod.claims() == null || (claimed != null && claimed.allocate(pod, -1) != null);
+  }
+
+  /** Its devices that claims hold; null if it has none to claim. */
+  @Internal
+  public @Nullable DeviceUse claimed() {
+    return claimed;
+  }
+
+  /**
+   * A pod's GPUs, and after them the codes of the devices that it claims, trying that one first.
+   */
+  @Internal
+  public int[] andClaimed(int[] gpus, PodShape pod, int first) {
+    int[] codes = claimed == null ? null : claimed.allocate(pod, first);
+    return codes == null
+        ? gpus
+        : IntStream.concat(IntStream.of(gpus), IntStream.of(codes)).toArray();
+  }
+
+  /** The physical GPUs that a pod holds which is here on those devices. */
+  @Internal
+  public double gpusHeld(PodShape pod, int[] devices) {
+    return shared instanceof DeviceUse use ? use.gpusIn(devices) : sized(pod).physicalGpus();
   }
 
   /** Whether the pod's GPUs are free, whatever their model. */
@@ -231,6 +267,9 @@ public final class NodeState {
   public @Nullable String gpuShortage(PodShape pod) {
     if (pod.gpuCount() == 0) {
       return null;
+    }
+    if (pod.claimsGpus()) {
+      return canServeClaims(pod) ? null : "";
     }
     if (shared != null) {
       return shared.shortage(pod);
@@ -260,7 +299,14 @@ public final class NodeState {
     GpuNeed need = pod.need();
     int milli;
     double gpus;
-    if (shared == null) {
+    if (pod.claimsGpus() || shared instanceof DeviceUse) {
+      gpus = shared instanceof DeviceUse ? shared.gpusFor(pod) : 0;
+      if (gpus == 0) {
+        return pod.toBuilder().gpus(0, 0).build();
+      }
+      // Instances on several GPUs may add up to more than is free in one piece.
+      milli = Math.min(SharedGpus.floorMilli(gpus), Math.max(freeGpus * WHOLE_GPU, mostFreeMilli));
+    } else if (shared == null) {
       int each = Math.min(WHOLE_GPU, need.milliOn(type.layout().memoryMib()));
       milli = each < WHOLE_GPU ? each : need.count() * WHOLE_GPU;
       gpus = (double) need.count() * each / WHOLE_GPU;
@@ -280,6 +326,15 @@ public final class NodeState {
    */
   @Internal
   public int[] devicesFor(PodShape pod, int preferred) {
+    return andClaimed(gpusFor(pod, preferred), pod, -1);
+  }
+
+  /** The same without the devices that it claims. */
+  @Internal
+  public int[] gpusFor(PodShape pod, int preferred) {
+    if (pod.gpuCount() == 0 || pod.claimsGpus()) {
+      return new int[0];
+    }
     if (shared != null) {
       return shared.devicesFor(pod, preferred);
     }
@@ -295,7 +350,7 @@ public final class NodeState {
   /** The devices for any pod that fits, where no policy chooses: the fullest that have room. */
   @Internal
   public int[] tightestDevices(PodShape pod) {
-    if (!isPlain(pod)) {
+    if (!isPlain(pod) || pod.claims() != null) {
       return devicesFor(pod, -1);
     }
     return pod.isShare()
@@ -368,7 +423,7 @@ public final class NodeState {
   private short[] cellsOf(SharedGpus use, PodShape pod, int sign) {
     short[] next = cells.clone();
     use.writeFree(next, gpuCount);
-    if (!pod.isShare() && pod.gpuCount() <= gpuCount) {
+    if (!pod.isShare() && pod.gpuCount() > 0 && pod.gpuCount() <= gpuCount) {
       next[classOf(pod)] = (short) (next[classOf(pod)] + sign);
     }
     listPartlyUsed(next);
@@ -406,7 +461,8 @@ public final class NodeState {
         && Arrays.equals(cells, that.cells)
         && type.equals(that.type)
         && countersUsed.equals(that.countersUsed)
-        && Objects.equals(shared, that.shared);
+        && Objects.equals(shared, that.shared)
+        && Objects.equals(claimed, that.claimed);
   }
 
   @Override

@@ -65,6 +65,12 @@ public record NodeType(
         layout);
   }
 
+  /** The same machine, offering so many GPUs in another way. */
+  @Internal
+  public NodeType offering(int count, String model, String resource, GpuLayout other) {
+    return new NodeType(cpuMilli, memoryBytes, count, model, resource, maxPods, counters, other);
+  }
+
   /** The GPU milli of all its devices. */
   public int capacityMilli() {
     return gpuCount * PodShape.WHOLE_GPU;

@@ -69,7 +69,7 @@ public record Pod(
   public Pod copy(String copyName) {
     PodSpec alone =
         spec.gang().name().isEmpty() ? unpinnedSpec() : unpinnedSpec().withGang(Gang.NONE);
-    return new Pod(copyName, shape, alone, PodTimes.NONE, Pin.NONE);
+    return new Pod(copyName, shape.unshared(), alone, PodTimes.NONE, Pin.NONE);
   }
 
   /**

@@ -30,10 +30,11 @@ public final class PodShape implements Serializable {
   private final long scoredMemoryBytes;
   private final Map<String, Long> counters;
   private final @Nullable GpuNeed need;
+  private final @Nullable DeviceClaims claims;
   private final double physicalGpus;
   private final int demandMilli;
   private final boolean acceptsAnyGpu;
-  private final boolean hasCounters;
+  private final boolean hasExtras;
   private final int hash;
 
   private PodShape(Builder from) {
@@ -62,8 +63,11 @@ public final class PodShape implements Serializable {
     demandMilli =
         need == null ? gpuCount * gpuMilli : Math.max(1, SharedGpus.floorMilli(physicalGpus));
     acceptsAnyGpu = gpuModels.isEmpty() && gpuResource.isEmpty();
-    hasCounters = !counters.isEmpty();
-    hash = Objects.hash(cpuMilli, memoryBytes, gpuCount, gpuMilli, gpuSpec, counters);
+    claims = from.claims;
+    hasExtras = !counters.isEmpty() || claims != null;
+    hash =
+        Objects.hash(cpuMilli, memoryBytes, gpuCount, gpuMilli, gpuSpec, counters)
+            + Objects.hashCode(claims);
   }
 
   /** A shape that any GPU model may serve. */
@@ -82,7 +86,8 @@ public final class PodShape implements Serializable {
         .gpuSpec(gpuSpec)
         .gpuResource(gpuResource)
         .scored(scoredCpuMilli, scoredMemoryBytes)
-        .counters(counters);
+        .counters(counters)
+        .claims(claims);
   }
 
   public long cpuMilli() {
@@ -160,8 +165,38 @@ public final class PodShape implements Serializable {
     return counters;
   }
 
-  boolean hasCounters() {
-    return hasCounters;
+  /** Whether it has counters or claims. */
+  boolean hasExtras() {
+    return hasExtras;
+  }
+
+  /** What it claims through Dynamic Resource Allocation, or null. */
+  @Internal
+  public @Nullable DeviceClaims claims() {
+    return claims;
+  }
+
+  /** Whether its GPU figures only stand for its claims, which alone decide where it fits. */
+  @Internal
+  public boolean claimsGpus() {
+    return claims != null && gpuResource.equals(DeviceClaims.RESOURCE);
+  }
+
+  /** What it asks of a node beside its claims. */
+  @Internal
+  public PodShape withoutClaims() {
+    if (claims == null) {
+      return this;
+    }
+    return (claimsGpus() ? toBuilder().gpus(0, 0) : toBuilder()).claims(null).build();
+  }
+
+  /** The shape of a further such pod that shares no claim with this one. */
+  @Internal
+  public PodShape unshared() {
+    return claims == null || !claims.isShared()
+        ? this
+        : toBuilder().claims(claims.unshared()).build();
   }
 
   /** Whether nodes of this type have a GPU model and vendor that the pod accepts. */
@@ -207,6 +242,7 @@ public final class PodShape implements Serializable {
         && gpuResource.equals(that.gpuResource)
         && counters.equals(that.counters)
         && Objects.equals(need, that.need)
+        && Objects.equals(claims, that.claims)
         && demandMilli == that.demandMilli;
   }
 
@@ -239,6 +275,7 @@ public final class PodShape implements Serializable {
     private long scoredMemoryBytes;
     private Map<String, Long> counters = Map.of();
     private @Nullable GpuNeed need;
+    private @Nullable DeviceClaims claims;
     private double physicalGpus;
 
     private Builder(long cpuMilli, long memoryBytes) {
@@ -281,6 +318,12 @@ public final class PodShape implements Serializable {
 
     public Builder counters(Map<String, Long> requests) {
       counters = requests;
+      return this;
+    }
+
+    @Internal
+    public Builder claims(@Nullable DeviceClaims claimed) {
+      claims = claimed;
       return this;
     }
 

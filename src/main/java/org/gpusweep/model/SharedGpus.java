@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * {@link NodeState} derives its milli from this, such that whatever fits here also has its {@link
  * #milliEach} free there. It is immutable.
  */
-sealed interface SharedGpus permits CountedGpus, CardGpus {
-  /** Null if the node offers whole GPUs. */
+sealed interface SharedGpus permits CountedGpus, CardGpus, DeviceUse {
+  /** Null if the node offers whole GPUs, or offers them by claim. */
   static @Nullable SharedGpus empty(GpuLayout layout) {
     if (!layout.cards().isEmpty()) {
       return new CardGpus(layout.cards());

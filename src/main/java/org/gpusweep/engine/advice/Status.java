@@ -1,6 +1,7 @@
 package org.gpusweep.engine.advice;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
@@ -29,10 +30,10 @@ public record Status(List<NodeUse> nodes, List<PendingJob> pending, List<String>
    *
    * @param pods those that are bound to it
    */
-  public record NodeUse(Node node, NodeState state, GpuAccount account, List<Pod> pods) {
+  public record NodeUse(Node node, NodeState state, GpuAccount account, List<Placement> pods) {
     /** The physical GPUs that one of its pods holds. */
-    public double gpusOf(Pod pod) {
-      return pod.shape().gpuCount() == 0 ? 0 : state.sized(pod.shape()).physicalGpus();
+    public double gpusOf(Placement pod) {
+      return state.gpusHeld(pod.pod().shape(), pod.devices());
     }
   }
 
@@ -50,8 +51,8 @@ public record Status(List<NodeUse> nodes, List<PendingJob> pending, List<String>
     List<NodeUse> nodes = new ArrayList<>();
     for (int rank = 0; rank < cluster.nodes().size(); rank++) {
       if (live.state(rank).gpuCount() > 0) {
-        List<Pod> bound =
-            live.placementsOn(rank).stream().map(Placement::pod).sorted(Pod.BY_NAME).toList();
+        List<Placement> bound = live.placementsOn(rank);
+        bound.sort(Comparator.comparing(Placement::pod, Pod.BY_NAME));
         nodes.add(
             new NodeUse(cluster.nodes().get(rank), live.state(rank), filling.of(rank), bound));
       }

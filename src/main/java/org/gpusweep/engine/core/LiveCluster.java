@@ -5,10 +5,13 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scheduler.Reasons;
 import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.fragmentation.Fragmentation;
+import org.gpusweep.model.Device;
+import org.gpusweep.model.DeviceSet;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
@@ -77,8 +80,12 @@ public final class LiveCluster {
 
   /** Binds the pod there without asking the policy or the filters. The devices must have room. */
   public Placement bind(Pod pod, int node, int[] devices) {
-    Placement placement =
-        new Placement(pod, node, devices, state(node).sized(pod.shape()).demandMilli());
+    NodeState state = state(node);
+    int gpuMilli =
+        state.claimed() == null
+            ? state.sized(pod.shape()).demandMilli()
+            : state.idleMilli() - state.with(pod.shape(), devices).idleMilli();
+    Placement placement = new Placement(pod, node, devices, gpuMilli);
     placement.serial = binds++;
     occupy(placement);
     return placement;
@@ -164,6 +171,29 @@ public final class LiveCluster {
 
   public String nodeOf(Placement placement) {
     return nodes().get(placement.node()).name();
+  }
+
+  /** The GPUs that it is on, as far as that is known. */
+  public List<Integer> gpusOf(Placement placement) {
+    return state(placement.node()).claimed() == null
+        ? placement.deviceList()
+        : Stream.concat(
+                placement.deviceList().stream(),
+                claimedBy(placement).stream().map(device -> device.part().gpu()))
+            .filter(gpu -> gpu >= 0)
+            .distinct()
+            .sorted()
+            .toList();
+  }
+
+  public List<Device> claimedBy(Placement placement) {
+    List<Device> all = nodes().get(placement.node()).type().layout().devices().devices();
+    return all.isEmpty()
+        ? List.of()
+        : placement.deviceList().stream()
+            .filter(DeviceSet::isCode)
+            .map(code -> all.get(DeviceSet.deviceOf(code)))
+            .toList();
   }
 
   public NodeState state(int node) {

@@ -102,6 +102,9 @@ public record SchedulerFactory(
   }
 
   private static DeviceRule deviceRuleOf(String name, Plugin plugin) {
+    if (plugin instanceof DeviceRule own) {
+      return own;
+    }
     if (plugin instanceof ScorePlugin scorer) {
       return scorer::device;
     }

@@ -170,6 +170,10 @@ final class Catalog {
     if (!hasSharedGpus && !shape.isSized()) {
       return shape.demandMilli();
     }
+    if (shape.claimsGpus()) {
+      // A shared claim, or a later alternative, may take less than the first pod's.
+      return 0;
+    }
     return IntStream.range(0, cluster.nodes().size())
         .mapToObj(cluster::state)
         .filter(state -> state.fits(shape))

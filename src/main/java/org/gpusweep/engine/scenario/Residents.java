@@ -3,6 +3,7 @@ package org.gpusweep.engine.scenario;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.model.InputException;
@@ -14,7 +15,8 @@ import org.gpusweep.model.PodShape;
 public final class Residents {
   /** Pods that name their devices go first, then the largest, which are hardest to seat. */
   private static final Comparator<Pod> SEATING_ORDER =
-      Comparator.comparing((Pod pod) -> pod.pin().devices().isEmpty())
+      Comparator.comparing(
+              (Pod pod) -> pod.pin().devices().isEmpty() && pod.pin().claimed().isEmpty())
           .thenComparingInt(pod -> -pod.shape().gpuMilli());
 
   /** Which of the pods that are already bound take part in a run. */
@@ -43,13 +45,18 @@ public final class Residents {
       }
       NodeState state = cluster.state(node);
       Pod seated = pod;
-      if (pod.pin().devices().isEmpty() && !state.hasGpusFor(pod.shape())) {
+      boolean named = !pod.pin().claimed().isEmpty();
+      if (!named && !state.canServeClaims(pod.shape())) {
+        seated =
+            new Pod(pod.name(), pod.shape().withoutClaims(), pod.spec(), pod.times(), pod.pin());
+        squeezed.add(pod.name() + " on " + pod.pin().node());
+      } else if (pod.pin().devices().isEmpty() && !state.hasGpusFor(pod.shape().withoutClaims())) {
         // Shared GPUs can be overfilled, and count as full.
         PodShape shape = state.type().layout().isShared() ? pod.shape() : whatIsLeft(pod, state);
         seated = new Pod(pod.name(), shape, pod.spec(), pod.times(), pod.pin());
         squeezed.add(pod.name() + " on " + pod.pin().node());
       }
-      run.seat(pod, cluster.bind(seated, node, devices(seated, state)));
+      run.seat(pod, cluster.bind(seated, node, withClaimed(seated, state)));
     }
     if (!squeezed.isEmpty()) {
       run.warn(
@@ -69,9 +76,20 @@ public final class Residents {
         : shape.gpus(Math.min(1, state.mostFreeMilli()), state.mostFreeMilli()).build();
   }
 
-  /** The same for every policy, so that runs start from one state. */
-  private static int[] devices(Pod pod, NodeState state) {
+  private static int[] withClaimed(Pod pod, NodeState state) {
     PodShape shape = pod.shape();
+    if (shape.claims() == null) {
+      return devices(pod, shape, state);
+    }
+    int[] gpus = devices(pod, shape.withoutClaims(), state);
+    return pod.pin().claimed().isEmpty()
+        ? state.andClaimed(gpus, shape, -1)
+        : IntStream.concat(IntStream.of(gpus), pod.pin().claimed().stream().mapToInt(code -> code))
+            .toArray();
+  }
+
+  /** The same for every policy, so that runs start from one state. */
+  private static int[] devices(Pod pod, PodShape shape, NodeState state) {
     if (pod.pin().devices().isEmpty()) {
       return state.tightestDevices(shape);
     }

@@ -10,6 +10,11 @@ public interface DeviceRule {
 
   int choose(PodShape pod, NodeState node);
 
+  /** Which of the devices that can be claimed is tried first; -1 for Kubernetes' own order. */
+  default int slot(PodShape pod, NodeState node) {
+    return -1;
+  }
+
   /** The device with least free. */
   static DeviceRule best() {
     return (pod, node) -> node.fullestDeviceWith(pod.gpuMilli());

@@ -74,7 +74,7 @@ public final class DryRun {
     }
     NodeState crowded = state;
     for (Pod nominee : nominees) {
-      PodShape shape = nominee.shape();
+      PodShape shape = nominee.shape().withoutClaims();
       if (shape.gpuCount() > 0 && !crowded.hasGpusFor(shape)) {
         if (pod.shape().gpuCount() > 0) {
           return false;
@@ -103,7 +103,7 @@ public final class DryRun {
       nodes.set(
           node,
           Verdicts.RESOURCES.equals(plugin)
-              ? scheduler.states().whenEmpty(node).fits(pod.shape())
+              ? scheduler.states().whenEmpty(node).fits(pod.shape().withoutClaims())
               : yielding.stream()
                   .anyMatch(
                       filter -> filter.name().equals(plugin) && filter.yields(reasons.get(0))));

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why a pod fits no node, in kube-scheduler's form. */
 public final class Reasons {
+  public static final String NO_DEVICES = "cannot allocate all claims";
+
   private final Scheduler scheduler;
 
   /** The reasons given since the cluster last changed. */

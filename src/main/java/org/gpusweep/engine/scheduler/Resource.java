@@ -31,7 +31,7 @@ public record Resource(
   public static final Resource GPU =
       new Resource(
           "gpu",
-          pod -> pod.isSized() ? 1 : pod.demandMilli(),
+          pod -> pod.claimsGpus() ? 0 : pod.isSized() ? 1 : pod.demandMilli(),
           node ->
               node.mostFreeMilli() > 0 && node.type().layout().isShared()
                   ? Integer.MAX_VALUE

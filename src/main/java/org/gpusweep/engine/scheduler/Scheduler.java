@@ -172,8 +172,16 @@ public final class Scheduler {
 
   /** The devices that the pod takes on a node that it fits. */
   public int[] chooseDevices(Pod pod, int node) {
+    int[] gpus = chooseGpus(pod, node);
+    NodeState state = states.get(node);
+    return state.claimed() == null
+        ? gpus
+        : state.andClaimed(gpus, pod.shape(), profileOf(pod).device().slot(pod.shape(), state));
+  }
+
+  private int[] chooseGpus(Pod pod, int node) {
     PodShape shape = pod.shape();
-    if (shape.gpuCount() == 0) {
+    if (shape.gpuCount() == 0 || shape.claimsGpus()) {
       return NO_DEVICES;
     }
     if (!pod.pin().devices().isEmpty()) {
@@ -183,7 +191,7 @@ public final class Scheduler {
     DeviceRule rule = profileOf(pod).device();
     if (!state.isPlain(shape)) {
       PodShape sized = state.sized(shape);
-      return state.devicesFor(shape, sized.isShare() ? rule.choose(sized, state) : -1);
+      return state.gpusFor(shape, sized.isShare() ? rule.choose(sized, state) : -1);
     }
     return shape.isShare()
         ? new int[] {rule.choose(shape, state)}

@@ -2,6 +2,8 @@ package org.gpusweep.engine.scheduler;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.gpusweep.model.DeviceClaims;
+import org.gpusweep.model.DeviceUse;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
@@ -16,10 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Verdicts {
   private static final String GPU_MODEL = "GpuModel";
+  private static final String CLAIMS = "DynamicResources";
   static final String RESOURCES = "NodeResourcesFit";
 
   private final Scheduler scheduler;
   private final PodShape shape;
+  private final PodShape unclaimed;
+  private final PodShape unallocated;
   private final List<Step> steps = new ArrayList<>();
   private final String lackingGpus;
   private @Nullable Rejection refusal;
@@ -35,6 +40,8 @@ final class Verdicts {
   Verdicts(Scheduler scheduler, Pod pod) {
     this.scheduler = scheduler;
     shape = pod.shape();
+    unclaimed = shape.withoutClaims();
+    unallocated = unallocated();
     lackingGpus = "Insufficient " + gpuResource();
     if (pod.spec().role() == PodSpec.Role.DAEMON && !pod.pin().node().isEmpty()) {
       // The DaemonSet controller pins its pods through node affinity.
@@ -56,6 +63,20 @@ final class Verdicts {
     }
   }
 
+  /** The pod without the shared claims that some node holds already. */
+  private PodShape unallocated() {
+    DeviceClaims all = shape.claims();
+    if (all == null || !all.isShared()) {
+      return shape;
+    }
+    List<DeviceClaims.Claim> open = new ArrayList<>(all.claims());
+    for (int node = 0; node < scheduler.nodes().size(); node++) {
+      DeviceUse use = scheduler.state(node).claimed();
+      open.removeIf(claim -> use != null && use.holds(claim));
+    }
+    return shape.toBuilder().claims(open.isEmpty() ? null : new DeviceClaims(open, "")).build();
+  }
+
   /** Set when the pod is refused before any node is tried. */
   @Nullable Rejection refusal() {
     return refusal;
@@ -70,6 +91,9 @@ final class Verdicts {
     plugins.add(early, RESOURCES);
     if (!shape.gpuModels().isEmpty()) {
       plugins.add(early, GPU_MODEL);
+    }
+    if (shape.claims() != null) {
+      plugins.add(CLAIMS);
     }
     return plugins;
   }
@@ -101,11 +125,14 @@ final class Verdicts {
       }
     }
     NodeState state = scheduler.state(node);
-    if (state.gpuCount() > 0 && shape.acceptsVendor(state.type()) && !shape.accepts(state.type())) {
+    if (state.gpuCount() > 0
+        && !shape.claimsGpus()
+        && shape.acceptsVendor(state.type())
+        && !shape.accepts(state.type())) {
       reasons.add("node(s) didn't match Pod's GPU model");
       return GPU_MODEL;
     }
-    if (!state.fits(shape)) {
+    if (!state.fits(unclaimed)) {
       addShortages(state, reasons);
       return RESOURCES;
     }
@@ -115,6 +142,11 @@ final class Verdicts {
       if ((plugin == null || plugin.equals(step.plugin())) && rejects(step, node, reasons)) {
         plugin = step.plugin();
       }
+    }
+    if ((plugin == null || plugin.equals(CLAIMS)) && !state.canServeClaims(unallocated)) {
+      reasons.clear();
+      reasons.add(Reasons.NO_DEVICES);
+      return CLAIMS;
     }
     return plugin;
   }
@@ -129,15 +161,15 @@ final class Verdicts {
 
   @SuppressWarnings("ReferenceEquality")
   private void addShortages(NodeState state, List<String> reasons) {
-    String ofCards = shape.accepts(state.type()) ? state.gpuShortage(shape) : null;
+    String ofCards = unclaimed.accepts(state.type()) ? state.gpuShortage(unclaimed) : null;
     String gpus = ofCards == null || ofCards.isEmpty() ? lackingGpus : ofCards;
-    for (Resource lacking : Resource.lacking(shape, state)) {
+    for (Resource lacking : Resource.lacking(unclaimed, state)) {
       reasons.add(
           lacking == Resource.PODS
               ? "Too many pods"
               : lacking == Resource.GPU ? gpus : "Insufficient " + lacking.name());
     }
-    if (!shape.accepts(state.type()) && !reasons.contains(lackingGpus)) {
+    if (!unclaimed.accepts(state.type()) && !reasons.contains(lackingGpus)) {
       reasons.add(lackingGpus);
     }
   }

@@ -11,6 +11,7 @@ import org.gpusweep.engine.features.idle.NodeMap;
 import org.gpusweep.engine.features.jobs.JobFigures;
 import org.gpusweep.engine.features.kueue.KueueQuotas;
 import org.gpusweep.engine.features.outcome.Totals;
+import org.gpusweep.engine.features.partitions.Partitions;
 import org.gpusweep.engine.features.phases.Phases;
 import org.gpusweep.engine.features.placements.Placements;
 import org.gpusweep.engine.features.pools.RunnerPools;
@@ -42,6 +43,7 @@ public final class Features {
           new Placements(),
           new Phases(),
           Feature.ofKeys(Need.NOTHING, WhatIf.KEYS),
+          new Partitions(),
           Feature.ofKeys(ScenarioKeys.CLOCK, Disciplines.KEYS),
           Feature.ofKeys(ScenarioKeys.CLOCK, TimedArrivals.keys()),
           new WaitFigures(),

@@ -36,6 +36,7 @@ final class Assembly {
   private final Expansion expansion;
   private final Seats seats;
   private final Tickets tickets;
+  private final PodClaims claimed;
 
   /**
    * Assembles an input.
@@ -52,6 +53,9 @@ final class Assembly {
         .filter(node -> !nodes.contains(node.name()))
         .forEach(
             node -> warnings.add("Node " + node.name(), "kind Node", "a workload adds no nodes"));
+    if (!isCluster && !own.slices.pools.isEmpty() && own.nodes.isEmpty()) {
+      warnings.add("a workload's ResourceSlices add no devices; put them with the cluster");
+    }
     List<PodEntry> running =
         base.pods.stream().filter(pod -> nodes.contains(pod.pin().node())).toList();
     List<PodEntry> entries = newPods(running);
@@ -72,13 +76,9 @@ final class Assembly {
     boolean onTrace = !isCluster && base.nodes.isEmpty();
     PodAdmission admission =
         new PodAdmission(own, base, nodeList, onTrace, claims, quotas, warnings);
-    Gangs gangs =
-        new Gangs(
-            own,
-            base,
-            workloads,
-            expansion,
-            Stream.concat(running.stream(), entries.stream()).toList());
+    List<PodEntry> all = Stream.concat(running.stream(), entries.stream()).toList();
+    Gangs gangs = new Gangs(own, base, workloads, expansion, all);
+    claimed = new PodClaims(own, base, nodeList, all, warnings);
     List<Pod> admitted = admit(entries, admission, gangs);
     Map<Pod, String> stopped =
         quotas.isEmpty() ? Map.of() : stopped(entries, admitted, deleted, nodeList, quotas);
@@ -117,6 +117,15 @@ final class Assembly {
       Gang gang =
           gangs.of(entry, (field, cause) -> warnings.add(entry.source().toString(), field, cause));
       Pod pod = seats.seat(entry, admission.admit(entry, originOf(entry, gang)));
+      if (entry.isBound() && pod.shape().claims() != null) {
+        pod =
+            new Pod(
+                pod.name(),
+                pod.shape(),
+                pod.spec(),
+                pod.times(),
+                pod.pin().holding(claimed.heldBy(entry)));
+      }
       admitted.add(pod);
       memoryBytes += pod.shape().memoryBytes();
       if (memoryBytes > Limits.MAX_TOTAL_MEMORY_BYTES) {
@@ -143,7 +152,8 @@ final class Assembly {
             ? job.retries()
             : Integer.MAX_VALUE,
         direct == null && owner != null && owner.ref().kind() == Kind.JOB,
-        direct != null && direct.pod().isBound());
+        direct != null && direct.pod().isBound(),
+        claimed.of(pod));
   }
 
   /** New pods are created by age, and then in the order of the input. */

@@ -40,7 +40,8 @@ final class Fields {
           Container name image imagePullPolicy ports resources restartPolicy
           ContainerPort containerPort hostIP hostPort protocol
           ResourceRequirements limits requests
-          PodResourceClaim name
+          PodResourceClaim name resourceClaimName resourceClaimTemplateName
+          PodResourceClaimStatus name resourceClaimName
           PodSchedulingGate name
           PodSecurityContext fsGroup fsGroupChangePolicy
           Toleration key operator value effect
@@ -61,7 +62,7 @@ final class Fields {
           EphemeralVolumeSource volumeClaimTemplate
           PersistentVolumeClaimTemplate metadata spec
           PodStatus phase conditions containerStatuses initContainerStatuses nominatedNodeName
-          PodStatus startTime
+          PodStatus startTime resourceClaimStatuses
           PodCondition type status reason
           ContainerStatus name resources allocatedResources
           Deployment metadata spec
@@ -150,7 +151,6 @@ final class Fields {
           Container terminationMessagePolicy tty volumeDevices volumeMounts workingDir
           ContainerPort name
           ResourceRequirements claims
-          PodResourceClaim *
           PodSecurityContext *
           Toleration tolerationSeconds
           Volume azureFile cephfs configMap csi downwardAPI emptyDir gitRepo glusterfs hostPath
@@ -208,6 +208,9 @@ final class Fields {
           VolcanoSpec maxRetry minSuccess plugins policies queue runningEstimate
           VolcanoSpec schedulerName=volcano ttlSecondsAfterFinished
           VolcanoTask maxRetry policies
+          ClassSpec config
+          ClaimDevices config
+          ClaimTemplateSpec metadata
           LocalQueueSpec fairSharing
           WorkloadPriority description
           WorkloadSpec podSets priorityClassName priorityClassRef priorityClassSource

@@ -3,6 +3,7 @@ package org.gpusweep.input.kube;
 import java.util.Map;
 import java.util.TreeMap;
 import org.gpusweep.model.GpuNeed;
+import org.gpusweep.model.InputException;
 import org.gpusweep.model.PodShape;
 
 /** Writes a pod's GPU request such that it is read back as it is. */
@@ -11,6 +12,9 @@ public final class GpuManifests {
 
   /** What its container must ask for. */
   public static Map<String, String> resources(PodShape shape) {
+    if (shape.claims() != null) {
+      throw new InputException("simon's files cannot hold pods that have resourceClaims");
+    }
     GpuNeed need = shape.need();
     if (!isByResource(shape)) {
       return Map.of();

@@ -88,6 +88,15 @@ final class Inventory {
 
   final Map<Ref, Quota> quotas = new HashMap<>();
 
+  final SliceReader slices = new SliceReader();
+  final ClaimReader deviceClaims = new ClaimReader();
+
+  /** By node: the ids of its devices, in their order. */
+  final Map<String, List<String>> deviceIds = new HashMap<>();
+
+  /** By node: a warning that is due unless ResourceSlices turn out to hold its GPUs. */
+  final Map<String, Runnable> unofferedGpus = new HashMap<>();
+
   final KueueReader kueue = new KueueReader();
 
   /** Each PodGroup's {@code minMember}, by {@code namespace/name}. */

@@ -22,6 +22,7 @@ import io.fabric8.kubernetes.api.model.storage.CSIStorageCapacity;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Map;
 import org.gpusweep.input.kube.kinds.CustomObject;
+import org.gpusweep.input.kube.kinds.Dra;
 import org.gpusweep.input.kube.kinds.JobSet;
 import org.gpusweep.input.kube.kinds.Kueue;
 import org.gpusweep.input.kube.kinds.LeaderWorkerSet;
@@ -62,6 +63,11 @@ enum Kind {
   RUNTIME_CLASS("RuntimeClass", "node.k8s.io/v1", "runtimeclasses", RuntimeClass.class),
   LIMIT_RANGE("LimitRange", "v1", "limitranges", LimitRange.class),
   QUOTA("ResourceQuota", "v1", "resourcequotas", ResourceQuota.class),
+  DEVICE_CLASS("DeviceClass", Dra.VERSION, "deviceclasses", Dra.DeviceClass.class),
+  SLICE("ResourceSlice", Dra.VERSION, "resourceslices", Dra.Slice.class),
+  DEVICE_CLAIM("ResourceClaim", Dra.VERSION, "resourceclaims", Dra.DeviceClaim.class),
+  CLAIM_TEMPLATE(
+      "ResourceClaimTemplate", Dra.VERSION, "resourceclaimtemplates", Dra.ClaimTemplate.class),
   POD_GROUP("PodGroup", "scheduling.x-k8s.io/v1alpha1", "podgroups", PodGroup.class),
   VOLCANO_GROUP("PodGroup", "scheduling.volcano.sh/v1beta1", "podgroups", PodGroup.class),
   KAI_GROUP("PodGroup", "scheduling.run.ai/v2alpha2", "podgroups", PodGroup.class),
@@ -140,6 +146,8 @@ enum Kind {
           PRIORITY_CLASS,
           RUNTIME_CLASS,
           CSI_DRIVER,
+          DEVICE_CLASS,
+          SLICE,
           CLUSTER_RUNTIME,
           CLUSTER_QUEUE,
           COHORT,
@@ -152,7 +160,12 @@ enum Kind {
   }
 
   boolean isCustom() {
-    return CustomObject.class.isAssignableFrom(model);
+    return CustomObject.class.isAssignableFrom(model) && !isOfDevices();
+  }
+
+  /** Whether it belongs to Dynamic Resource Allocation, which a cluster need not serve. */
+  boolean isOfDevices() {
+    return apiVersion.equals(Dra.VERSION);
   }
 
   boolean isWorkload() {

@@ -34,6 +34,7 @@ public final class Manifests {
   private Manifests(String label, ManifestFiles files) {
     this.label = label;
     inventory = files.inventory();
+    NodeDevices.attach(inventory);
     digest = files.digest();
   }
 

@@ -23,11 +23,14 @@ record NodeGpus(
   /** What HAMi and Volcano allow on one card unless they are told otherwise. */
   private static final int USUAL_USERS = 10;
 
-  private static final String COUNT_LABEL = "nvidia.com/gpu.count";
+  static final String COUNT_LABEL = "nvidia.com/gpu.count";
 
   /** What the node says, in whole units of each resource. */
   private record Said(
-      Map<String, BigDecimal> allocatable, Map<String, BigDecimal> capacity, Item item) {
+      Map<String, BigDecimal> allocatable,
+      Map<String, BigDecimal> capacity,
+      Item item,
+      Warnings.Sink ofUnoffered) {
     Set<String> resources() {
       return Requests.either(allocatable, capacity).keySet();
     }
@@ -58,8 +61,11 @@ record NodeGpus(
   }
 
   static NodeGpus read(
-      Map<String, BigDecimal> allocatable, Map<String, BigDecimal> capacity, Item item) {
-    Said node = new Said(allocatable, capacity, item);
+      Map<String, BigDecimal> allocatable,
+      Map<String, BigDecimal> capacity,
+      Item item,
+      Warnings.Sink ofUnoffered) {
+    Said node = new Said(allocatable, capacity, item, ofUnoffered);
     for (ResourceNames.CardResources names : ResourceNames.BY_CARD) {
       Map<String, GpuLayout.Card> cards =
           node.all(names.count()) == 0 ? Map.of() : cards(node, names);
@@ -247,7 +253,7 @@ record NodeGpus(
     }
     boolean lost =
         found > 0 || (ofAllVendors == 0 && node.resources().contains(ResourceNames.NVIDIA));
-    node.item()
+    node.ofUnoffered()
         .warn(
             lost ? "GPUs that are not offered" : "GPUs without a resource",
             "its label counts "

@@ -71,7 +71,10 @@ final class NodeReader {
     Map<String, Quantity> list =
         status.getAllocatable().isEmpty() ? status.getCapacity() : status.getAllocatable();
     Map<String, BigDecimal> amounts = Quantities.of(list);
-    NodeGpus gpus = NodeGpus.read(amounts, Quantities.of(status.getCapacity()), item);
+    Warnings.Sink now = into.warnings.about(item.ref());
+    Warnings.Sink later =
+        (field, cause) -> into.unofferedGpus.put(item.name(), () -> now.warn(field, cause));
+    NodeGpus gpus = NodeGpus.read(amounts, Quantities.of(status.getCapacity()), item, later);
     if (gpus.count() > NodeType.MAX_GPUS) {
       throw item.fault(list, gpus.resource(), Limits.exceeded(NodeType.MAX_GPUS, "GPUs"));
     }

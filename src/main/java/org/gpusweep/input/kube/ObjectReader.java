@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.gpusweep.input.kube.kinds.Dra;
 import org.gpusweep.input.kube.kinds.Kueue;
 import org.gpusweep.input.kube.kinds.PodGroup;
 import org.gpusweep.input.kube.kinds.PodSet;
@@ -66,7 +67,8 @@ final class ObjectReader {
     Tree version = object.get("apiVersion");
     String apiVersion = version.isScalar() ? version.text() : "";
     Kind kind = Kind.of(word, apiVersion);
-    if (kind == null) {
+    // The first versions of DRA had other fields.
+    if (kind == null || (kind.isOfDevices() && apiVersion.matches(".*/(v1alpha.|v1beta1)"))) {
       unknown(object, apiVersion, word);
       return null;
     }
@@ -110,6 +112,8 @@ final class ObjectReader {
               VOLUME,
               BUDGET,
               CSI_DRIVER,
+              DEVICE_CLASS,
+              CLAIM_TEMPLATE,
               CLUSTER_RUNTIME,
               TRAINING_RUNTIME,
               FLAVOR,
@@ -179,6 +183,10 @@ final class ObjectReader {
     try {
       if (item.object() instanceof PodGroup group) {
         podGroup(group, item);
+      } else if (item.object() instanceof Dra.Slice slice) {
+        into.slices.read(slice.spec(), item);
+      } else if (item.object() instanceof Dra) {
+        into.deviceClaims.read(item);
       } else if (item.object() instanceof Kueue) {
         into.kueue.read(item);
       } else if (item.object() instanceof TrainingRuntime runtime) {

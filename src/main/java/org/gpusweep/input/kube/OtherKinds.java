@@ -20,11 +20,7 @@ final class OtherKinds {
           new ApiResource(
               "admissionregistration.k8s.io/v1",
               "MutatingWebhookConfiguration",
-              "mutatingwebhookconfigurations"),
-          new ApiResource("resource.k8s.io/v1", "DeviceClass", "deviceclasses"),
-          new ApiResource("resource.k8s.io/v1", "ResourceSlice", "resourceslices"),
-          new ApiResource("resource.k8s.io/v1", "ResourceClaim", "resourceclaims"),
-          new ApiResource("resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates"));
+              "mutatingwebhookconfigurations"));
 
   /** The rest of Kubernetes' own kinds, by API version. */
   private static final Map<String, Set<String>> BUILT_IN =

@@ -75,7 +75,8 @@ final class PodAdmission {
       PodControl.JobBounds job,
       int retries,
       boolean unseenJob,
-      boolean pinned) {}
+      boolean pinned,
+      PodClaims.Use claimed) {}
 
   /**
    * How pods of one template can differ in their specs.
@@ -174,16 +175,20 @@ final class PodAdmission {
       notes.warn("a ResourceQuota", "it is not applied to a job that waits in a Kueue queue");
       charges = List.of();
     }
+    PodClaims.Use claimed = variant.origin().claimed();
+    if (claimed.claims() != null && !ticket.queue().isEmpty()) {
+      notes.warn("claims under Kueue", "claimed devices use none of its queue's quota");
+    }
     builder.control(
         new PodControl(
             control.scheduler(),
             Tickets.charged(ticket, requests),
-            control.refusal(),
+            Tickets.firstOf(control.refusal(), claimed.refusal()),
             control.deadlineMs(),
             variant.origin().job(),
             charges));
     PodRules rules = interner.of(builder.build());
-    PodShape shape = interner.of(shape(template, requests, rules, variant, notes));
+    PodShape shape = interner.of(claimed.addTo(shape(template, requests, rules, variant, notes)));
     if (isNew) {
       warnOfTaint(shape, rules, notes);
     }

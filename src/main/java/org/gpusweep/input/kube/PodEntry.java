@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param name for a pod with a {@code generateName}, at first only that
  * @param devicesPlace where its {@code gpu-index} stands, if it has one
  * @param grants the cards that HAMi, Volcano or KAI Scheduler gave it
+ * @param claimNames the claims that were made for it, by their names in its spec
  */
 record PodEntry(
     int position,
@@ -33,7 +34,8 @@ record PodEntry(
     PodTimes times,
     boolean terminating,
     @Nullable Place devicesPlace,
-    List<CardLists.Grant> grants) {
+    List<CardLists.Grant> grants,
+    Map<String, String> claimNames) {
 
   /** What each pod of an object's template starts from. */
   static PodEntry ofTemplate(
@@ -58,7 +60,8 @@ record PodEntry(
         times,
         false,
         devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)),
-        List.of());
+        List.of(),
+        Map.of());
   }
 
   Ref ref() {
@@ -76,12 +79,21 @@ record PodEntry(
 
   PodEntry named(String other) {
     return new PodEntry(
-        position, other, template, owner, pin, times, terminating, devicesPlace, grants);
+        position,
+        other,
+        template,
+        owner,
+        pin,
+        times,
+        terminating,
+        devicesPlace,
+        grants,
+        claimNames);
   }
 
   PodEntry with(PodTemplate other) {
     return new PodEntry(
-        position, name, other, owner, pin, times, terminating, devicesPlace, grants);
+        position, name, other, owner, pin, times, terminating, devicesPlace, grants, claimNames);
   }
 
   /** The node that it is bound to or that a selector holds it to by name, or else empty. */

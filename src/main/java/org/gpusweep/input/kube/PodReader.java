@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,7 +64,7 @@ final class PodReader {
             : item.orExcused(
                 () -> item.time(status, "startTime", status.getStartTime()), PodTimes.UNKNOWN);
     String nominated = node.isEmpty() ? Item.text(status.getNominatedNodeName()) : "";
-    Pin pin = new Pin(node, devices, unscheduled, nominated, sinceMs);
+    Pin pin = new Pin(node, devices, unscheduled, nominated, sinceMs, List.of());
     PodEntry entry =
         new PodEntry(
             into.objects,
@@ -74,11 +75,21 @@ final class PodReader {
             times,
             terminating,
             devices.isEmpty() ? null : Place.of(item.at(annotations, GpuRequest.INDEX)),
-            CardLists.grants(item));
+            CardLists.grants(item),
+            claimNames(status));
     (item.hasGeneratedName() ? into.unnamedPods : into.pods).add(entry);
     if (into.pods.size() + into.unnamedPods.size() > Limits.MAX_PODS) {
       throw item.fault(pod, Limits.exceeded(Limits.MAX_PODS, "pods"));
     }
+  }
+
+  private static Map<String, String> claimNames(PodStatus status) {
+    Map<String, String> names = new HashMap<>();
+    status
+        .getResourceClaimStatuses()
+        .forEach(
+            each -> names.put(Item.text(each.getName()), Item.text(each.getResourceClaimName())));
+    return Map.copyOf(names);
   }
 
   private static PodSpec.Role role(@Nullable Owner owner, Map<String, String> annotations) {

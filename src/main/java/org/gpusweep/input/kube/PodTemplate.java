@@ -36,6 +36,7 @@ record PodTemplate(
     Startup startup,
     Gang gang,
     WorkloadMarks marks,
+    List<ClaimRef> claims,
     Classes classes,
     Disruption disruption,
     boolean hostNetwork,
@@ -55,11 +56,6 @@ record PodTemplate(
       PodSpec.Role role,
       Item item,
       Interner interner) {
-
-    if (!spec.getResourceClaims().isEmpty()) {
-      item.warn(
-          "resourceClaims", "Dynamic Resource Allocation is not modelled: claims hold nothing");
-    }
     String scheduler = Item.text(spec.getSchedulerName());
     if (!OWN_SCHEDULERS.contains(scheduler)) {
       item.warn(
@@ -84,6 +80,7 @@ record PodTemplate(
             startup(spec, rules.base().volumes()),
             gang,
             WorkloadMarks.of(metadata),
+            spec.getResourceClaims().stream().map(ClaimRef::of).toList(),
             new Classes(
                 spec.getPriority(),
                 Item.text(spec.getPriorityClassName()),
@@ -106,6 +103,7 @@ record PodTemplate(
         interner.of(startup),
         gang,
         interner.of(marks),
+        interner.of(claims),
         interner.of(classes),
         interner.of(disruption),
         hostNetwork,
@@ -203,6 +201,7 @@ record PodTemplate(
         newStartup,
         gang,
         marks,
+        claims,
         classes,
         disruption,
         hostNetwork,

@@ -174,7 +174,8 @@ public final class Snapshot {
         };
     ApiServer.Answer answer = list(resource, false, forget, add);
     int status = answer.status();
-    boolean mayLack = kind.isCustom() || status == FORBIDDEN || status == NOT_FOUND;
+    boolean isExtra = kind.isCustom() || kind.isOfDevices();
+    boolean mayLack = isExtra || status == FORBIDDEN || status == NOT_FOUND;
     if (status != OK && (kind == Kind.NODE || kind == Kind.POD || !mayLack)) {
       Envelope envelope = envelope(answer.body());
       String said = envelope == null ? "" : Item.text(envelope.message());
@@ -186,7 +187,7 @@ public final class Snapshot {
                   status,
                   said.isEmpty() ? "" : ": " + said.replaceAll("\\s+", " ")));
     }
-    if (kind.isCustom()) {
+    if (isExtra) {
       noteOfExtra(resource, status);
     } else if (status != OK) {
       warnings.add(

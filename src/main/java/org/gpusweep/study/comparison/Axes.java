@@ -25,6 +25,8 @@ record Axes(
     Map<String, Set<Optional<Object>>> values, Set<Objective> objectives, Set<Double> capacities) {
   private static final List<String> SIZING =
       List.of("cluster", "add_nodes_template", "add_nodes_count", "remove_nodes");
+  private static final List<String> DIVIDING =
+      List.of("mig_layout", "mig_nodes", "time_slices_count", "time_slices_nodes");
 
   static Axes of(ResultFolder folder) {
     List<String> names = ComparisonsTable.axesOf(folder);
@@ -58,13 +60,18 @@ record Axes(
 
   /**
    * GPUs, where one demand meets clusters of several sizes, since the smallest would win by its
-   * share; otherwise null. Inflation gives each named cluster a demand of its own.
+   * share; otherwise null. Inflation gives each named cluster a demand of its own. Where GPUs are
+   * divided in several ways it is the unplaced pods, since a pod that gets a smaller part runs all
+   * the same.
    */
   @Nullable String sizeMeasure(Compared compared) {
     boolean scaled =
         deciding(compared).contains("cluster")
             && values.getOrDefault("inflation", Set.of()).stream().anyMatch(Optional::isPresent);
     boolean byShare = objectives.equals(Set.of(Measures.of(Figure.ALLOCATED.column())));
+    if (byShare && deciding(compared).stream().anyMatch(DIVIDING::contains)) {
+      return Figure.UNPLACED.column();
+    }
     return byShare && !scaled && resizes(compared) ? Figure.ALLOCATED_MILLI.column() : null;
   }
 

@@ -78,6 +78,12 @@ public record Setting(List<@Nullable Object> values, Objective metric, boolean q
           ? "no added node"
           : "the addition of " + Numbers.count(Long.parseLong(value), "node");
     }
+    if (column.equals("mig_layout")) {
+      return value.equals("none") ? "the present MIG layout" : "the MIG layout " + value;
+    }
+    if (column.equals("time_slices_count") && value.matches("none|\\d{1,9}")) {
+      return value.equals("none") ? "the present time slicing" : "slicing each GPU in " + value;
+    }
     if (column.equals("remove_nodes")) {
       return value.equals("none") ? "no removed node" : "the removal of " + value;
     }

@@ -31,7 +31,7 @@ public record Moment(List<Loaded> nodes, List<Placed> placed) {
     nodes.sort(Comparator.comparing(each -> each.node().name(), Names::compare));
     List<Placed> placed = new ArrayList<>();
     for (Placement placement : cluster.placements()) {
-      String devices = Placement.text(placement.deviceList());
+      String devices = Placement.text(cluster.gpusOf(placement));
       placed.add(new Placed(placement.pod(), cluster.nodes().get(placement.node()), devices));
     }
     placed.sort(Comparator.comparing(Placed::pod, Pod.BY_NAME));

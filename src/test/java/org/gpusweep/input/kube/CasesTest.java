@@ -131,4 +131,12 @@ class CasesTest {
         .contains(",arrive,notebook-0,", ",arrive,telemetry-")
         .doesNotContain(",resident,");
   }
+
+  @Test
+  void everyCaseOfClaimsGivesItsAnswer() throws IOException {
+    for (String name : Answers.casesIn("cases/dra")) {
+      Path folder = SharedData.path("cases/dra/" + name);
+      Answers.check(folder, folder.resolve("input"));
+    }
+  }
 }

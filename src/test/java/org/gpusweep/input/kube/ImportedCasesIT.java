@@ -31,7 +31,7 @@ class ImportedCasesIT {
 
   @BeforeAll
   static void start() {
-    plane = ControlPlane.start(folder);
+    plane = ControlPlane.start(folder, "--feature-gates=DRAPartitionableDevices=true");
     live = new LiveObjects(plane);
   }
 
@@ -65,6 +65,17 @@ class ImportedCasesIT {
     }
     for (String file : Answers.faults()) {
       Answers.checkFault(file, imported(SharedData.path("cases/faults/cluster-" + file)));
+      live.clear();
+    }
+  }
+
+  @Test
+  void everyCaseOfClaimsGivesItsAnswer() throws IOException {
+    for (String name : Answers.casesIn("cases/dra")) {
+      Path each = SharedData.path("cases/dra/" + name);
+      Path snapshot = imported(each.resolve("input"));
+      Answers.check(each, snapshot);
+      assertThat(Answers.status(snapshot)).isEqualTo(Answers.status(each.resolve("input")));
       live.clear();
     }
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
@@ -70,7 +71,16 @@ final class LiveObjects {
                 .raw(path + "?gracePeriodSeconds=0&propagationPolicy=Background", "DELETE", null));
     collections.clear();
     // No controller runs that would lift a claim's protection.
-    for (var claim : plane.client().persistentVolumeClaims().inAnyNamespace().list().getItems()) {
+    List<HasMetadata> claims =
+        new ArrayList<>(plane.client().persistentVolumeClaims().inAnyNamespace().list().getItems());
+    claims.addAll(
+        plane
+            .client()
+            .genericKubernetesResources(Kind.DEVICE_CLAIM.apiVersion, Kind.DEVICE_CLAIM.word)
+            .inAnyNamespace()
+            .list()
+            .getItems());
+    for (HasMetadata claim : claims) {
       plane
           .client()
           .resource(claim)

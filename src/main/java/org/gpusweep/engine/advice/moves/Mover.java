@@ -77,6 +77,8 @@ final class Mover {
   /** Its devices, where it matters which they are. */
   List<Integer> sharedDevices() {
     PodShape shape = at.pod().shape();
-    return shape.isShare() || shape.isSized() ? at.deviceList() : List.of();
+    return shape.isShare() || shape.isSized() || shape.claims() != null
+        ? at.deviceList()
+        : List.of();
   }
 }

@@ -66,7 +66,12 @@ public final class Filling {
                   .antiAffinity(rules.antiAffinity())
                   .build();
           Pod copy =
-              new Pod(pod.name(), pod.shape(), pod.spec().withRules(own), PodTimes.NONE, Pin.NONE);
+              new Pod(
+                  pod.name(),
+                  pod.shape().unshared(),
+                  pod.spec().withRules(own),
+                  PodTimes.NONE,
+                  Pin.NONE);
           kinds.computeIfAbsent(reach, first -> new ArrayList<>()).add(copy);
         }
       }

@@ -77,7 +77,7 @@ final class Steering {
     if (!node.fits(shape)) {
       return 0;
     }
-    if (node.isPlain(shape) && shape.counters().isEmpty()) {
+    if (node.isPlain(shape) && shape.counters().isEmpty() && shape.claims() == null) {
       return Math.min(Resource.copies(shape, node), Resource.PODS.offered().applyAsLong(node));
     }
     long copies = 0;

@@ -150,9 +150,9 @@ public final class Phases implements Feature {
               moves.size(),
               pod,
               cluster.nodeOf(from),
-              from.deviceList(),
+              cluster.gpusOf(from),
               to == null ? "" : cluster.nodeOf(to),
-              to == null ? List.of() : to.deviceList(),
+              to == null ? List.of() : cluster.gpusOf(to),
               to == null ? cluster.whyUnplaced(pod) : ""));
     }
     long placed = moves.stream().filter(Move::placedAgain).count();

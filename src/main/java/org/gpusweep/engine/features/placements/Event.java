@@ -1,6 +1,8 @@
 package org.gpusweep.engine.features.placements;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import org.gpusweep.model.Device;
 import org.gpusweep.model.Pod;
 
 /**
@@ -20,12 +22,20 @@ public record Event(
     Pod pod,
     String node,
     List<Integer> devices,
+    List<Device> claimed,
     long allocatedMilli,
     double fragmentedMilli,
     String reason) {
 
   /** How the reason of a victim starts. The name of the preemptor follows. */
   public static final String PREEMPTED_BY = "preempted by ";
+
+  /** The names of the devices that its claims hold, joined by spaces. */
+  public String claimedNames() {
+    return claimed.isEmpty()
+        ? ""
+        : claimed.stream().map(Device::name).collect(Collectors.joining(" "));
+  }
 
   /** In lower case, these are the words of the {@code placements} table. */
   public enum Kind {

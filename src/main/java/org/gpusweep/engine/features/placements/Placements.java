@@ -36,7 +36,8 @@ public final class Placements implements Feature {
                   whole("allocated_milli", Event::allocatedMilli),
                   number("fragmented_milli", Event::fragmentedMilli),
                   text("reason", Event::reason),
-                  number("time_s", row -> row.timeMs() < 0 ? Double.NaN : row.timeMs() / 1000.0)))
+                  number("time_s", row -> row.timeMs() < 0 ? Double.NaN : row.timeMs() / 1000.0),
+                  text("claimed", Event::claimedNames)))
           .onlyIfKept();
 
   @Override
@@ -103,7 +104,8 @@ public final class Placements implements Feature {
               kind,
               pod,
               place == null ? "" : cluster.nodeOf(place),
-              place == null ? List.of() : place.deviceList(),
+              place == null ? List.of() : cluster.gpusOf(place),
+              place == null ? List.of() : cluster.claimedBy(place),
               cluster.allocatedMilli(),
               cluster.fragmentedMilli(),
               reason));

@@ -61,7 +61,9 @@ final class VictimSearch {
         break;
       }
       int safe = node.safeFrom(priority);
-      if (node.keeping(safe).fits(pod.shape())) {
+      // A victim's claims are not taken to go with it.
+      if (node.keeping(safe).fits(pod.shape())
+          && cluster.state(node.node).canServeClaims(pod.shape())) {
         dry = dry == null ? new DryRun(followed, pod) : dry;
         Choice choice = dry.allows(node.node) ? reprieve(pod, node, safe, dry, best) : null;
         best = choice == null ? best : choice;
@@ -98,6 +100,9 @@ final class VictimSearch {
               } else {
                 lower.forEach(each -> dry.lift(each.pod(), rank));
                 dry.judge(rank, node.keeping(safe), reasons);
+                if (reasons.isEmpty() && pod.shape().claims() != null) {
+                  reasons.add(Reasons.NO_DEVICES);
+                }
                 lower.forEach(each -> dry.putBack(each.pod(), rank));
               }
             });

@@ -75,6 +75,9 @@ public final class Filters {
         r -> any(r.affinity(), PodTerm::required) || any(r.antiAffinity(), PodTerm::required))) {
       filters.add(new InterPodAffinity(context));
     }
+    if (any(pods, pod -> pod.shape().claims() != null && pod.shape().claims().isShared())) {
+      filters.add(new SharedClaims());
+    }
     return filters;
   }
 

@@ -13,7 +13,7 @@ import org.gpusweep.model.PodShape;
  */
 final class DeviceWaste {
   /** The weight of "nothing more comes", where all GPU pods together weigh 1. */
-  private static final double END_WEIGHT = 0.05;
+  static final double END_WEIGHT = 0.05;
 
   private final double[] byFreeMilli = new double[WHOLE_GPU + 1];
 

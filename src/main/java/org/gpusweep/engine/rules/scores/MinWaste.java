@@ -4,6 +4,7 @@ import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.gpusweep.engine.scheduler.DeviceRule;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.fragmentation.LossTable;
 import org.gpusweep.fragmentation.TypicalPodSettings;
@@ -19,13 +20,13 @@ import org.gpusweep.plugin.ScorePlugin;
  * Prefers the node where the pod adds least to the GPU milli that is likely to stay idle for good.
  *
  * <p>FGD asks what the next pod could not use. This also asks what the pods after it will leave: on
- * partly used devices ({@link DeviceWaste}), and beside too little CPU or memory ({@link
- * Stranding}). A pod pays for GPU of a model that others must have ({@link ModelPrices}). The score
- * is the fall in that waste, in milli.
+ * partly used devices ({@link DeviceWaste}, {@link SlotWaste}), and beside too little CPU or memory
+ * ({@link Stranding}). A pod pays for GPU of a model that others must have ({@link ModelPrices}).
+ * The score is the fall in that waste, in milli.
  */
 final class MinWaste extends BuiltIn {
   /** What the next pod cannot use, a later one often can. */
-  private static final double FRAGMENTATION_WEIGHT = 0.4;
+  static final double FRAGMENTATION_WEIGHT = 0.4;
 
   private static final TypicalPodSettings EVERY_GPU_POD = new TypicalPodSettings(100, 1, false, 0);
 
@@ -51,13 +52,18 @@ final class MinWaste extends BuiltIn {
     return new Scorer(
         new Fragmentation(TypicalPods.of(anyModel, EVERY_GPU_POD)),
         new DeviceWaste(context.mix()),
+        new SlotWaste(context.mix()),
         new Stranding(context.mix()),
         new ModelPrices(context.mix(), context.nodes()));
   }
 
   private record Scorer(
-      Fragmentation fragmentation, DeviceWaste devices, Stranding stranding, ModelPrices prices)
-      implements ScorePlugin {
+      Fragmentation fragmentation,
+      DeviceWaste devices,
+      SlotWaste slots,
+      Stranding stranding,
+      ModelPrices prices)
+      implements ScorePlugin, DeviceRule {
 
     @Override
     public int score(PodShape pod, NodeState node) {
@@ -69,10 +75,14 @@ final class MinWaste extends BuiltIn {
       LossTable now = fragmentation.table(node.type(), cpu);
       LossTable next = fragmentation.table(node.type(), cpu - pod.cpuMilli());
       double gain = now == next ? 0 : FRAGMENTATION_WEIGHT * (now.of(node) - next.of(node));
+      SlotWaste.Choice slot =
+          node.claimed() == null || !pod.isShare() ? null : slots.best(pod, node);
       gain +=
-          pod.isShare()
-              ? bestDeviceGain(next, pod, node)
-              : FRAGMENTATION_WEIGHT * next.gainOnFreeGpus(node.freeGpus(), pod.gpuCount());
+          slot != null
+              ? -slot.milli()
+              : pod.isShare()
+                  ? bestDeviceGain(next, pod, node)
+                  : FRAGMENTATION_WEIGHT * next.gainOnFreeGpus(node.freeGpus(), pod.gpuCount());
       gain += stranding.of(node.idleMilli(), cpu, memory);
       gain -=
           stranding.of(
@@ -96,6 +106,17 @@ final class MinWaste extends BuiltIn {
         }
       }
       return best;
+    }
+
+    @Override
+    public int choose(PodShape pod, NodeState node) {
+      return device(pod, node);
+    }
+
+    @Override
+    public int slot(PodShape pod, NodeState node) {
+      SlotWaste.Choice best = slots.best(pod, node);
+      return best == null ? -1 : best.device();
     }
 
     private double bestDeviceGain(LossTable table, PodShape pod, NodeState node) {

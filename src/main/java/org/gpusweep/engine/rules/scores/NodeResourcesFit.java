@@ -52,7 +52,8 @@ final class NodeResourcesFit extends BuiltIn {
             sum += memoryWeight * percent(most, used, type.memoryBytes());
             weights += memoryWeight;
           }
-          if (gpuWeight > 0 && pod.gpuCount() > 0) {
+          // To kube-scheduler, a claimed GPU is no resource of the node.
+          if (gpuWeight > 0 && pod.gpuCount() > 0 && !pod.claimsGpus()) {
             long used = (long) type.capacityMilli() - node.idleMilli() + pod.demandMilli();
             sum += gpuWeight * percent(most, used, type.capacityMilli());
             weights += gpuWeight;

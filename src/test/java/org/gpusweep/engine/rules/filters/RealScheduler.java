@@ -106,15 +106,18 @@ final class RealScheduler implements AutoCloseable {
 
   /** Adds a cluster's nodes and residents. Its other objects must be older than the scheduler. */
   void enter(RandomManifests cluster) {
-    cluster.nodes.forEach(node -> create(plane, node));
-    cluster.residents.forEach(pod -> create(plane, pod));
+    enter(cluster.nodes, cluster.residents, cluster.namespaces.get(0));
+  }
+
+  void enter(List<Manifest> nodes, List<Manifest> residents, String namespace) {
+    nodes.forEach(node -> create(plane, node));
+    residents.forEach(pod -> create(plane, pod));
     // An event is logged just before it is applied, so wait for a later one that changes nothing.
-    Manifest node = cluster.nodes.get(0);
+    Manifest node = nodes.get(0);
     String touched = node.json().replaceFirst("\"labels\":", "\"annotations\":{\"a\":\"b\"},$0");
     plane.client().raw(node.path(), "PUT", touched);
     String nowhere = "'spec':{'nodeName':'nowhere','containers':[{'name':'c','image':'i'}]}";
-    Manifest last =
-        RandomManifests.manifest("v1", "Pod", cluster.namespaces.get(0), "last", "", nowhere);
+    Manifest last = RandomManifests.manifest("v1", "Pod", namespace, "last", "", nowhere);
     create(plane, last);
     await("node", node.name(), "Update event for node");
     await("pod", key(last), "Add event for scheduled pod");
@@ -192,7 +195,11 @@ final class RealScheduler implements AutoCloseable {
 
   /** Removes a cluster's pods and nodes. */
   void leave(RandomManifests cluster) {
-    for (String namespace : cluster.namespaces) {
+    leave(cluster.namespaces);
+  }
+
+  void leave(List<String> namespaces) {
+    for (String namespace : namespaces) {
       plane.client().raw("/api/v1/namespaces/" + namespace + "/pods" + AT_ONCE, "DELETE", null);
     }
     plane.client().raw("/api/v1/nodes", "DELETE", null);
