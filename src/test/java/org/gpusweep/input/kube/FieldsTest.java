@@ -43,6 +43,7 @@ class FieldsTest {
               PodSpec.preemptionPolicy: Never
               PodSpec.priority: 5
               PodSpec.priorityClassName: system-node-critical
+              PodSpec.resourceClaims: '[{name: gpu, resourceClaimTemplateName: any}]'
               PodSpec.resources: '{requests: {cpu: 9}}'
               PodSpec.runtimeClassName: kata
               PodSpec.schedulerName: packing
@@ -71,11 +72,7 @@ class FieldsTest {
           .textMap();
 
   private static final Map<String, String> WARNED =
-      Map.of(
-          "PodSpec.resourceClaims",
-          "[{name: gpu}]",
-          "JobSpec.successPolicy",
-          "{rules: [{succeededCount: 1}]}");
+      Map.of("JobSpec.successPolicy", "{rules: [{succeededCount: 1}]}");
 
   static Stream<String> fields() {
     return Stream.of(
@@ -146,6 +143,7 @@ class FieldsTest {
             "n1",
             spec.apply("NodeSpec", Map.of())
                 + ", status: {allocatable: {cpu: 9, memory: 9Gi, pods: 9}}"),
+        object("ResourceClaimTemplate", "any", "spec: {spec: {}}"),
         object("RuntimeClass", "kata", "overhead: {podFixed: {cpu: 1}}"),
         object(
             "Pod",
