@@ -153,11 +153,12 @@ final class LayoutCommand implements Callable<Integer> {
     if (started + advice.left().size() == 0) {
       return "No pod waits for another layout of these nodes.";
     }
-    String proof = advice.best() ? "" : " The search was cut short, so there may be better ones.";
+    String proof = advice.best() ? "" : " There may be better ones, as " + advice.doubt() + ".";
     return started == 0
         ? "No layouts "
             + (advice.best() ? "" : "were found that ")
             + "start a waiting pod while the running ones keep their nodes."
+            + proof
         : RunText.format(
             "New layouts on %s start %s of %s.%s",
             RunText.count(advice.changes().size(), "node"),

@@ -49,15 +49,30 @@ final class DeviceSearch {
 
   /** The codes of the devices, or null. */
   int @Nullable [] find() {
-    for (Claim claim : claims) {
-      for (int i = 0; !before.holds(claim) && i < claim.requests().size(); i++) {
-        if (!isPossible(claim.requests().get(i))) {
-          return null;
-        }
-      }
+    if (!mayGoOn(0, 0)) {
+      return null;
     }
     use = before.copy();
     return fromClaim(0) ? Arrays.copyOf(codes, size) : null;
+  }
+
+  boolean wasCutShort() {
+    return steps >= MAX_STEPS;
+  }
+
+  /** Whether each request from this one on, taken by itself, still has enough free devices. */
+  private boolean mayGoOn(int claim, int request) {
+    for (int index = claim; index < claims.size(); index++) {
+      List<List<Wish>> requests = claims.get(index).requests();
+      for (int i = index == claim ? request : 0;
+          !before.holds(claims.get(index)) && i < requests.size();
+          i++) {
+        if (!isPossible(requests.get(i))) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   private boolean isPossible(List<Wish> alternatives) {
@@ -141,7 +156,8 @@ final class DeviceSearch {
           wish.constraints().isEmpty() ? claim.values : claim.values.clone();
       if (agrees(claim, wish, device)) {
         take(claim, wish, device, 1);
-        if (choose(claim, request, wish, devices, i + 1, count - 1)) {
+        if (mayGoOn(claim.index, request + 1)
+            && choose(claim, request, wish, devices, i + 1, count - 1)) {
           return true;
         }
         take(claim, wish, device, -1);

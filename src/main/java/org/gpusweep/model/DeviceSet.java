@@ -109,6 +109,21 @@ public final class DeviceSet implements Serializable {
     return !devices.isEmpty() && matching(new Named(resource)).length > 0;
   }
 
+  /** No further pod with these claims takes fewer GPUs here. */
+  public double leastGpusFor(DeviceClaims claims) {
+    return claims.claims().stream()
+        .filter(claim -> claim.sharedAs().isEmpty())
+        .flatMap(claim -> claim.requests().stream())
+        .mapToDouble(wishes -> wishes.stream().mapToDouble(this::leastGpusFor).min().orElse(0))
+        .sum();
+  }
+
+  private double leastGpusFor(DeviceClaims.Wish wish) {
+    double least =
+        IntStream.of(matching(wish.selector())).mapToDouble(this::gpusOf).min().orElse(0);
+    return wish.admin() ? 0 : least * Math.max(1, wish.count());
+  }
+
   /** Every device that the pod could be given. */
   public IntStream candidates(PodShape pod) {
     DeviceClaims claims = claimsOf(pod);

@@ -70,6 +70,13 @@ public final class DeviceUse implements SharedGpus {
     return claims == null ? NONE : new DeviceSearch(this, claims, first).find();
   }
 
+  /** Whether the pod may fit after all, as the search for its devices reaches its limit. */
+  public boolean givesUpOn(PodShape pod) {
+    DeviceClaims claims = set.claimsOf(pod);
+    DeviceSearch search = claims == null ? null : new DeviceSearch(this, claims, -1);
+    return search != null && search.find() == null && search.wasCutShort();
+  }
+
   /** A holder's part of its devices, where pods that share one have equal parts. */
   double gpusIn(int[] codes) {
     double gpus = 0;

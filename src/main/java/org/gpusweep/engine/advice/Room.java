@@ -16,8 +16,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.model.DeviceClaims;
 import org.gpusweep.model.Gang;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
@@ -68,7 +70,7 @@ final class Room {
         BitSet nodes = sets.computeIfAbsent(nodesFor(pod), same -> same);
         PodShape least =
             nodes.stream()
-                .mapToObj(node -> cluster.state(node).sized(pod.shape()))
+                .mapToObj(node -> leastOn(cluster.state(node), pod.shape()))
                 .min(Comparator.comparingInt(PodShape::demandMilli))
                 .orElse(pod.shape());
         kind = new Kind(kinds.size(), pod, nodes, least);
@@ -89,6 +91,17 @@ final class Room {
   /** For a cluster whose last node is an added one, and on which no pod of these has arrived. */
   static Bound bound(LiveCluster cluster, List<Demand> demands) {
     return new Room(cluster, demands, 1).bound();
+  }
+
+  /** What a claim takes depends on what is free, and on who shares it. */
+  private static PodShape leastOn(NodeState node, PodShape pod) {
+    DeviceClaims claims = pod.claims();
+    if (claims == null || !pod.claimsGpus()) {
+      return node.sized(pod);
+    }
+    double gpus = node.type().layout().devices().leastGpusFor(claims);
+    return (gpus == 0 ? pod.toBuilder().gpus(0, 0) : pod.toBuilder().need(pod.need(), gpus))
+        .build();
   }
 
   private BitSet nodesFor(Pod pod) {

@@ -145,7 +145,11 @@ final class Verdicts {
     }
     if ((plugin == null || plugin.equals(CLAIMS)) && !state.canServeClaims(unallocated)) {
       reasons.clear();
-      reasons.add(Reasons.NO_DEVICES);
+      DeviceUse use = state.claimed();
+      reasons.add(
+          use != null && use.givesUpOn(unallocated)
+              ? "node(s) where the search for devices was cut short"
+              : Reasons.NO_DEVICES);
       return CLAIMS;
     }
     return plugin;

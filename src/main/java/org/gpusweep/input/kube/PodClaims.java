@@ -2,6 +2,7 @@ package org.gpusweep.input.kube;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,6 +37,7 @@ final class PodClaims {
   private final List<Node> equipped;
   private final Map<String, NodeState> empty = new HashMap<>();
   private final Map<String, Integer> users = new HashMap<>();
+  private final Set<String> held = new HashSet<>();
   private final Map<List<Object>, Use> uses = new HashMap<>();
   private final Map<List<Object>, Survey> surveys = new HashMap<>();
 
@@ -89,6 +91,9 @@ final class PodClaims {
           .map(claim -> keyOf(pod, claim))
           .distinct()
           .forEach(key -> users.merge(key, 1, Integer::sum));
+      if (pod.isBound()) {
+        pod.template().claims().forEach(claim -> held.add(keyOf(pod, claim)));
+      }
     }
   }
 
@@ -98,7 +103,8 @@ final class PodClaims {
     }
     Warnings.Sink notes = warnings.about(pod.source());
     List<Found> found = new ArrayList<>();
-    String missing = find(pod, found, new ArrayList<>());
+    List<List<String>> allocated = new ArrayList<>();
+    String missing = find(pod, found, allocated);
     if (!missing.isEmpty()) {
       boolean waits = isDescribed && !pod.isBound();
       notes.warn(
@@ -120,7 +126,15 @@ final class PodClaims {
           "its claims",
           "it gets the devices that it asks for, though kube-scheduler 1.34 may fail to find them or give fewer");
     }
-    if (use.gpus() > 0 && found.stream().anyMatch(each -> !each.sharedAs().isEmpty())) {
+    for (int i = 0; i < found.size() && !pod.isBound(); i++) {
+      if (!allocated.get(i).isEmpty() && !held.contains(found.get(i).sharedAs())) {
+        notes.warn(
+            "a claim that is allocated already",
+            "no bound pod has it, so it is allocated anew, perhaps on another node");
+      }
+    }
+    if (use.gpus() > 0
+        && found.stream().anyMatch(each -> users.getOrDefault(each.sharedAs(), 0) > 1)) {
       notes.warn(
           "a shared claim",
           "its GPUs are allocated once, but count in the demand of each of its pods");
@@ -186,7 +200,10 @@ final class PodClaims {
         }
       }
       if (claim == null || seen.add(key)) {
-        boolean shared = claim != null && users.getOrDefault(key, 0) > 1;
+        // Another input may bring further pods for a running pod's claim.
+        boolean shared =
+            claim != null
+                && (users.getOrDefault(key, 0) > 1 || (pod.isBound() && !ref.claim().isEmpty()));
         found.add(new Found(shared ? key : "", written));
         allocated.add(claim == null ? List.of() : claim.devices());
       }

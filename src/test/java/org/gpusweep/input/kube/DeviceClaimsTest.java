@@ -295,6 +295,87 @@ class DeviceClaimsTest {
   }
 
   @Test
+  void planCountsASharedClaimOnce() throws IOException {
+    gpus(1);
+    IntStream.range(0, 10).forEach(i -> objects.add(pod("p" + i, using("all"))));
+    Path template =
+        Files.writeString(
+            folder.resolve("big.yaml"), node("big", "", ROOM) + "\n---\n" + slice("big", "gpu", 4));
+    assertThat(
+            Answers.csv(
+                    Answers.output(
+                        "plan",
+                        "--cluster",
+                        file(claim("all", "gpu", "")),
+                        "--node",
+                        template,
+                        "--format=csv"))
+                .get(0))
+        .containsEntry("added_nodes", "0");
+  }
+
+  @Test
+  void aWorkloadsPodJoinsTheClaimOfARunningOne() throws IOException {
+    gpus(2);
+    Path workload =
+        Files.writeString(folder.resolve("new.yaml"), "---\n" + pod("b", using("both")));
+    Path cluster = file(claim("both", "gpu", "gpu-1"), pod("a", "nodeName: n1, " + using("both")));
+    assertThat(rows(cluster, "--workload", workload))
+        .containsExactly("resident a n1 gpu-1", "arrive b n1 gpu-1");
+    assertThat(warnings(cluster)).isEmpty();
+    assertThat(warnings(file(claim("both", "gpu", "gpu-1"), pod("b", using("both")))))
+        .contains("allocated anew");
+  }
+
+  @Test
+  void unblockMovesAPodThatClaimsAGpu() throws IOException {
+    gpus(4);
+    String owned = Samples.ownedBy("Workflow", "w");
+    Path cluster =
+        file(
+            node("n2", "", ROOM),
+            slice("n2", "gpu", 4),
+            template("one", "gpu"),
+            template("four", "gpu, count: 4"),
+            pod("a" + owned, "nodeName: n1, " + from("one", 1)),
+            pod("b" + owned, "nodeName: n2, " + from("one", 1)),
+            pod("big", from("four", 1)));
+    assertThat(Answers.output("unblock", "big", "--cluster", cluster, "--format=json"))
+        .contains("\"move_count\" : 1", "\"fewest\" : true");
+  }
+
+  @Test
+  void aRequestLeavesTheDeviceThatALaterOneNeeds() throws IOException {
+    String devices =
+        IntStream.range(0, 40)
+            .mapToObj("{name: d%s, attributes: {n: {int: %1$s}}}"::formatted)
+            .collect(Collectors.joining(", "));
+    String first =
+        ", selectors: [{cel: {expression: \"device.attributes['gpu.example.com'].n == 0\"}}]";
+    objects.addAll(
+        List.of(
+            node("n1", "", ROOM),
+            slice("n1", "gpu", 0).replace("devices: [", "devices: [" + devices),
+            pod("a", from("t", 1))));
+    assertThat(
+            rows(
+                file(
+                    template(
+                        "t", "gpu, count: 9}}, {name: s, exactly: {deviceClassName: gpu" + first))))
+        .containsExactly("arrive a n1 d1 d2 d3 d4 d5 d6 d7 d8 d9 d0");
+    String twice =
+        "}}, {name: s, exactly: {deviceClassName: gpu"
+            + first
+            + "}}, {name: u, exactly: {deviceClassName: gpu"
+            + first;
+    assertThat(
+            Answers.placements("--cluster", file(template("t", "gpu, count: 9" + twice)))
+                .get(0)
+                .get("reason"))
+        .contains("cut short");
+  }
+
+  @Test
   void aSelectorThatDoesNotCompileIsAnErrorWithItsLine() {
     assertThatThrownBy(
             () ->

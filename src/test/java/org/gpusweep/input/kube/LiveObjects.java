@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class LiveObjects {
   private final ControlPlane plane;
   private final Map<String, String> uids = new ConcurrentHashMap<>();
   private final Set<String> collections = ConcurrentHashMap.newKeySet();
-  private final Set<String> defined = new HashSet<>();
+  private final Map<String, String> versions = new HashMap<>();
 
   LiveObjects(ControlPlane plane) {
     this.plane = plane;
@@ -90,7 +90,7 @@ final class LiveObjects {
 
   /** The custom kinds that were defined, as kubectl names them. */
   Set<String> customResources() {
-    return defined;
+    return versions.keySet();
   }
 
   private static int turnOf(ObjectNode object) {
@@ -125,7 +125,9 @@ final class LiveObjects {
     ApiResource kind = resourceOf(object);
     String group = Kind.groupOf(kind.apiVersion());
     String name = kind.plural() + "." + group;
-    if (group.contains(".") && !group.endsWith(".k8s.io") && defined.add(name)) {
+    if (group.contains(".")
+        && !group.endsWith(".k8s.io")
+        && !kind.apiVersion().equals(versions.put(name, kind.apiVersion()))) {
       String definition =
           """
           ---
@@ -139,6 +141,9 @@ final class LiveObjects {
                   kind.kind(),
                   kind.plural(),
                   kind.apiVersion().substring(group.length() + 1));
+      // One version is served at a time, as nothing here converts between them.
+      plane.client().resource(definition).delete();
+      plane.await(name, () -> plane.client().resource(definition).get() == null);
       plane.client().resource(definition).create();
       plane.await(name, () -> plane.client().raw("/" + kind.path()) != null);
     }

@@ -13,13 +13,13 @@ import org.gpusweep.model.Workload;
  *
  * @param fitAnyway the waiting pods that need no change
  * @param left those that still wait, with the reason
- * @param best whether it is proved that no layouts start more, and none as much on fewer nodes
+ * @param doubt why other layouts might start more, or as much on fewer nodes; empty if none can
  */
 public record LayoutAdvice(
     List<Change> changes,
     List<Pod> fitAnyway,
     List<Left> left,
-    boolean best,
+    String doubt,
     List<String> warnings) {
 
   /**
@@ -31,6 +31,10 @@ public record LayoutAdvice(
    */
   public record Change(
       String node, List<Map<String, Integer>> gpus, List<Pod> restarted, List<Pod> started) {}
+
+  public boolean best() {
+    return doubt.isEmpty();
+  }
 
   /** A pod that these layouts do not start. */
   public record Left(Pod pod, String reason) {}

@@ -83,7 +83,7 @@ final class Repartitioning {
     if (models.isEmpty()) {
       throw new InputException(
           skipped.isEmpty()
-              ? "no node offers MIG instances; choose nodes with --nodes"
+              ? "no node offers MIG instances as a resource; --nodes names nodes whose GPUs are whole"
               : String.join(". ", skipped));
     }
     skipped.forEach(run::warn);
@@ -147,12 +147,18 @@ final class Repartitioning {
     }
     changes.removeIf(change -> change.started().isEmpty());
     changes.sort(Comparator.comparing(LayoutAdvice.Change::node));
-    boolean best = search.isComplete() && left.isEmpty();
+    boolean crowded = !fitAnyway.isEmpty() && lines.stream().anyMatch(line -> !line.isEmpty());
+    String doubt =
+        !left.isEmpty()
+            ? "the search does not heed what waiting pods ask of each other"
+            : !search.isComplete()
+                ? "the search was cut short"
+                : crowded ? "the pods that fit today were placed first" : "";
     for (int kind = 0; kind < kinds.size(); kind++) {
       String reason = whyLeft(kind, kinds.get(kind), sites, search);
       lines.get(kind).forEach(pod -> left.add(new LayoutAdvice.Left(pod, reason)));
     }
-    return new LayoutAdvice(changes, fitAnyway, left, best, run.result().warnings());
+    return new LayoutAdvice(changes, fitAnyway, left, doubt, run.result().warnings());
   }
 
   /**
@@ -238,10 +244,7 @@ final class Repartitioning {
           live.bind(bare, rank, live.state(rank).tightestDevices(bare.shape()));
           started.add(pod);
         } else {
-          left.add(
-              new LayoutAdvice.Left(
-                  pod,
-                  "its rules keep it apart from other waiting pods, which the search does not heed"));
+          left.add(new LayoutAdvice.Left(pod, "its rules keep it apart from a pod that starts"));
         }
       }
     }
@@ -284,8 +287,8 @@ final class Repartitioning {
                 site ->
                     search.with(site, new LayoutSearch.Load(site.state(), site.held()), kind)
                         == null)
-        ? "the instances of running pods leave no room for it under any layout"
-        : "the room that a layout can make is taken by the pods that start";
+        ? "the instances of pods that run or fit today leave no room for it under any layout"
+        : "the pods that start take the GPUs, CPU or other resources that it would need";
   }
 
   private List<Pod> gpuPodsOn(int rank) {

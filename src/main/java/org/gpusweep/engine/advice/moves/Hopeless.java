@@ -121,6 +121,7 @@ final class Hopeless {
             Resource.GPU.number(),
             Resource.GPU.unit()));
     wanted.pods().stream()
+        .filter(pod -> !pod.shape().claimsGpus())
         .map(pod -> pod.shape().gpuResource())
         .filter(name -> !name.isEmpty())
         .distinct()
@@ -186,7 +187,7 @@ final class Hopeless {
       case PHYSICAL ->
           shapes.noneMatch(PodShape::isSized) && layouts.noneMatch(GpuLayout::isShared);
       case UNITS ->
-          layouts.allMatch(layout -> layout.cards().isEmpty())
+          layouts.allMatch(layout -> layout.cards().isEmpty() && layout.devices().gpus() == 0)
               && shapes.allMatch(
                   shape ->
                       !shape.gpuResource().isEmpty()

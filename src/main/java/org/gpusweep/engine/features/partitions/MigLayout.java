@@ -3,6 +3,7 @@ package org.gpusweep.engine.features.partitions;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,7 @@ import org.gpusweep.model.NodeType;
  */
 record MigLayout(boolean dynamic, Map<String, Integer> instances) implements Serializable {
   static final String WHOLE = "nvidia.com/gpu";
+  private static final String SHARED = ".shared";
   private static final Pattern TERM =
       Pattern.compile("(?:([1-9]\\d?) ?[x*] ?)?(\\dg\\.\\d{1,3}gb)([.+]me)?");
 
@@ -52,7 +54,7 @@ record MigLayout(boolean dynamic, Map<String, Integer> instances) implements Ser
     return new MigLayout(text.equals("dynamic"), instances);
   }
 
-  /** The node's type under this layout. Its GPUs that are down stay down. */
+  /** The node's type under this layout. It keeps its time slices, and GPUs that are down. */
   NodeType on(Node node) {
     NodeType type = node.type();
     int down = (int) Math.ceil(type.layout().downMilli() / 1000.0 - 1e-3);
@@ -63,12 +65,16 @@ record MigLayout(boolean dynamic, Map<String, Integer> instances) implements Ser
     boolean single =
         instances.size() == 1
             && type.layout().parts().stream()
-                .anyMatch(part -> part.mig() && part.resource().equals(WHOLE));
+                .anyMatch(part -> part.mig() && part.resource().startsWith(WHOLE));
+    String suffix =
+        type.layout().parts().stream().anyMatch(part -> part.resource().endsWith(SHARED))
+            ? SHARED
+            : "";
     for (MigModel.Size size : model.sizes()) {
       if (instances.containsKey(size.name())) {
         parts.add(
             new GpuLayout.Part(
-                single ? WHOLE : size.resource(),
+                (single ? WHOLE : size.resource()) + suffix,
                 gpus * instances.get(size.name()),
                 0,
                 size.slices(),
@@ -79,13 +85,15 @@ record MigLayout(boolean dynamic, Map<String, Integer> instances) implements Ser
     DeviceSet devices = dynamic ? everyPlace(model, gpus) : type.layout().devices();
     String resource =
         parts.isEmpty()
-            ? WHOLE
+            ? WHOLE + suffix
             : parts.stream().map(GpuLayout.Part::resource).collect(Collectors.joining("|"));
-    return type.offering(
-        type.gpuCount(),
-        type.gpuModel(),
-        type.gpuResource().isEmpty() ? "" : resource,
-        new GpuLayout(down, type.layout().memoryMib(), parts, List.of(), devices));
+    NodeType divided =
+        type.offering(
+            type.gpuCount(),
+            type.gpuModel(),
+            type.gpuResource().isEmpty() ? "" : resource,
+            new GpuLayout(down, type.layout().memoryMib(), parts, List.of(), devices));
+    return TimeSlices.of(type) > 1 ? TimeSlices.on(divided, TimeSlices.of(type)) : divided;
   }
 
   private MigModel modelOf(Node node) {
@@ -114,12 +122,18 @@ record MigLayout(boolean dynamic, Map<String, Integer> instances) implements Ser
       throw new InputException(
           start + " has ResourceSlices, so dynamic partitioning belongs in those");
     }
+    if (dynamic && TimeSlices.of(node.type()) > 1) {
+      throw new InputException(start + " has time slices, which dynamic partitioning cannot keep");
+    }
     MigModel likeliest =
         models.stream()
-            .filter(
-                model -> instances.keySet().stream().allMatch(name -> model.named(name) != null))
-            .findFirst()
-            .orElse(models.get(0));
+            .min(
+                Comparator.comparing((MigModel model) -> model.objection(instances) != null)
+                    .thenComparing(
+                        model ->
+                            instances.keySet().stream()
+                                .anyMatch(name -> model.named(name) == null)))
+            .orElseThrow();
     String objection = likeliest.objection(instances);
     if (objection != null) {
       throw new InputException(

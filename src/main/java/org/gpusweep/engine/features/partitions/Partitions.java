@@ -145,7 +145,11 @@ public final class Partitions implements Feature {
       nodes =
           change(
               SLICES,
-              chosen(settings.find(SLICED_NODES), nodes, TimeSlices::areOn, type -> true),
+              chosen(
+                  settings.find(SLICED_NODES),
+                  nodes,
+                  type -> TimeSlices.of(type) > 1,
+                  type -> true),
               nodes,
               node -> TimeSlices.on(node.type(), count));
     }

@@ -8,8 +8,9 @@ import org.gpusweep.model.NodeType;
 final class TimeSlices {
   private TimeSlices() {}
 
-  static boolean areOn(NodeType type) {
-    return type.layout().parts().stream().anyMatch(part -> replicasOf(part) > 1);
+  /** The most replicas that any of the node's resources has. */
+  static int of(NodeType type) {
+    return type.layout().parts().stream().mapToInt(part -> replicasOf(part, type)).max().orElse(1);
   }
 
   /** Where only some of the node's resources have replicas, the others are left as they are. */
@@ -23,23 +24,20 @@ final class TimeSlices {
             : old.parts();
     List<GpuLayout.Part> parts =
         given.stream()
-            .map(part -> areOn(type) && replicasOf(part) == 1 ? part : sliced(part, count))
+            .map(
+                part ->
+                    of(type) > 1 && replicasOf(part, type) == 1
+                        ? part
+                        : sliced(part, replicasOf(part, type), count))
             .toList();
-    GpuLayout.Part only = parts.get(0);
-    GpuLayout layout =
-        parts.size() == 1 && only.slicesPerGpu() == 1 && only.resource().equals(resource)
-            ? new GpuLayout(
-                type.gpuCount() - only.offered(),
-                old.memoryMib(),
-                List.of(),
-                List.of(),
-                old.devices())
-            : new GpuLayout(old.downGpus(), old.memoryMib(), parts, List.of(), old.devices());
-    return type.offering(type.gpuCount(), type.gpuModel(), type.gpuResource(), layout);
+    return type.offering(
+        type.gpuCount(),
+        type.gpuModel(),
+        type.gpuResource(),
+        new GpuLayout(old.downGpus(), old.memoryMib(), parts, List.of(), old.devices()));
   }
 
-  private static GpuLayout.Part sliced(GpuLayout.Part part, int count) {
-    int replicas = replicasOf(part);
+  private static GpuLayout.Part sliced(GpuLayout.Part part, int replicas, int count) {
     int offered = part.offered() / replicas;
     int all = (part.offered() + part.down()) / replicas;
     return new GpuLayout.Part(
@@ -52,8 +50,14 @@ final class TimeSlices {
   }
 
   /** A GPU under MIG has seven slices, or four. */
-  private static int replicasOf(GpuLayout.Part part) {
-    int slices = !part.mig() ? 1 : part.slicesPerGpu() % 7 == 0 ? 7 : 4;
-    return Math.max(1, part.slicesPerGpu() / slices);
+  private static int replicasOf(GpuLayout.Part part, NodeType type) {
+    if (!part.mig()) {
+      return part.slicesPerGpu();
+    }
+    int likely = part.slicesPerGpu() % 7 == 0 ? 7 : 4;
+    return Math.max(
+        1,
+        part.slicesPerGpu()
+            / MigModel.of(type).stream().map(MigModel::slices).findAny().orElse(likely));
   }
 }

@@ -21,7 +21,11 @@ final class SlotWaste {
   /** Beyond this many states of one GPU, the future is no longer looked into. */
   private static final int MAX_STATES = 20_000;
 
-  private final Map<PodShape, Integer> mix;
+  private final Map<PodShape, Integer> pods;
+
+  /** The pods by their GPU requests alone, once a node has needed that. */
+  private final Map<PodShape, Integer> mix = new LinkedHashMap<>();
+
   private final Map<Geometry, Map<Long, Double>> gains = new HashMap<>();
   private final IdentityHashMap<DeviceSet, List<Gpu>> gpus = new IdentityHashMap<>();
   private final IdentityHashMap<DeviceSet, Map<PodShape, long[]>> wanted = new IdentityHashMap<>();
@@ -41,7 +45,7 @@ final class SlotWaste {
       int index, List<Integer> devices, Geometry geometry, Map<Long, Double> gains) {}
 
   SlotWaste(Map<PodShape, Integer> pods) {
-    mix = pods;
+    this.pods = pods;
   }
 
   /** The best device for the pod; null unless the node's devices overlap and one of them suits. */
@@ -115,6 +119,9 @@ final class SlotWaste {
 
   /** None unless some devices overlap. A GPU with too many for a mask is left out. */
   private List<Gpu> describe(DeviceSet set) {
+    if (mix.isEmpty()) {
+      pods.forEach((shape, count) -> mix.merge(requestOf(shape.unshared()), count, Integer::sum));
+    }
     List<Gpu> described = new ArrayList<>();
     for (int index = 0; index < set.gpus(); index++) {
       int own = index;
@@ -138,6 +145,15 @@ final class SlotWaste {
             .flatMap(gpu -> gpu.geometry.conflicts.stream())
             .anyMatch(mask -> Long.bitCount(mask) > 1);
     return overlap ? described : List.of();
+  }
+
+  private static PodShape requestOf(PodShape pod) {
+    return PodShape.builder(0, 0)
+        .gpus(pod.gpuCount(), pod.gpuMilli())
+        .need(pod.need(), 1)
+        .gpuResource(pod.gpuResource())
+        .claims(pod.claims())
+        .build();
   }
 
   private Geometry geometryOf(DeviceSet set, List<Integer> devices) {

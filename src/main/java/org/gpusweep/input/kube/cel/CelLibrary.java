@@ -194,6 +194,8 @@ final class CelLibrary {
     return name + Arrays.stream(types).map(CelType::name).toList();
   }
 
+  // The bodies are the pure functions above, but Function cannot say so.
+  @SuppressWarnings("Immutable")
   private void declare(String name, CelOverloadDecl overload, Function<Object[], Object> body) {
     List<Class<?>> classes =
         overload.parameterTypes().stream().<Class<?>>map(CLASSES::get).toList();

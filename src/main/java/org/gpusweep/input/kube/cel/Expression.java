@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.gpusweep.model.Device;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ public final class Expression implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int MAX_STEPS = 100_000;
   private static final int MAX_LENGTH = 4096;
+  private static final int MAX_PATTERN = 1_000_000;
+  private static final Pattern REPEAT = Pattern.compile("([)}]?)\\{(?:\\d*,)?(\\d+),?(?=})");
 
   private final String text;
   private transient CelRuntime.@Nullable Program program;
@@ -85,7 +89,9 @@ public final class Expression implements Serializable {
           program.trace(
               view.variables(),
               (step, value) -> {
-                if (++steps[0] > MAX_STEPS || isTooLarge(value, new int[1])) {
+                if (++steps[0] > MAX_STEPS
+                    || isTooLarge(value, new int[1])
+                    || isVastPattern(value)) {
                   throw new IllegalArgumentException("it takes too many steps, or too much memory");
                 }
               });
@@ -100,6 +106,22 @@ public final class Expression implements Serializable {
           false,
           String.valueOf(e.getMessage()).replaceFirst("^evaluation error[^ ]*( at [^ ]*)? ", ""));
     }
+  }
+
+  /** The library would build a regular expression's whole program before it measures it. */
+  private static boolean isVastPattern(Object value) {
+    if (!(value instanceof String string) || string.indexOf('{') < 0) {
+      return false;
+    }
+    double size = string.length();
+    double copies = 1;
+    for (Matcher repeat = REPEAT.matcher(string); repeat.find(); ) {
+      double times = Math.max(1, Double.parseDouble(repeat.group(2)));
+      boolean ofGroup = !repeat.group(1).isEmpty();
+      size += ofGroup ? 0 : times;
+      copies *= ofGroup ? times : 1;
+    }
+    return size * copies > MAX_PATTERN;
   }
 
   /** Counts through nested lists, as a few that hold each other twice can be vast. */

@@ -190,6 +190,21 @@ class LayoutAdviceTest {
   }
 
   @Test
+  void nothingIsProvedIfPodsThatFitTodayMayStandInTheWay() {
+    Manifests manifests =
+        new Case(
+                new int[] {1, 1},
+                new int[] {9, 9},
+                List.of(),
+                List.of(new Ask(3, 1, -1), new Ask(3, 1, -1), new Ask(4, 1, 0)))
+            .manifests();
+    LayoutAdvice advice =
+        LayoutAdvice.of(manifests.cluster(), manifests.unbound(), List.of(), Registry.builtIn());
+    assertThat(advice.left()).hasSize(1);
+    assertThat(advice.doubt()).contains("fit today");
+  }
+
+  @Test
   void itSaysWhyNoLayoutHelps() {
     List<Ask> full = List.of(new Ask(3, 1, 0), new Ask(3, 1, 0));
     for (var each :

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.gpusweep.cli.Cli;
 import org.gpusweep.model.NodeType;
@@ -168,6 +170,37 @@ class PartitionsTest {
     pods("", "mig-7g.40gb", "mig-7g.40gb", "mig-7g.40gb");
     assertThat(placed("mig.layout=7g.40gb", "time_slices.count=2"))
         .containsExactly("arrive n1", "arrive n1", "arrive");
+  }
+
+  @Test
+  void aLayoutKeepsTheTimeSlicesOfItsNode() throws IOException {
+    node(
+        "n1",
+        "nvidia.com/gpu.product: NVIDIA-A30, nvidia.com/gpu.count: '1', nvidia.com/mig-4g.24gb.replicas: '7'",
+        "nvidia.com/mig-4g.24gb: 7");
+    pods("", "mig-4g.24gb", "mig-4g.24gb", "mig-4g.24gb");
+    assertThat(placed("mig.layout=4g.24gb")).containsExactly("arrive n1", "arrive n1", "arrive n1");
+    assertThat(placed("time_slices.count=2")).containsExactly("arrive n1", "arrive n1", "arrive");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "time_slices.count=1, 9",
+    "time_slices.count=2, 8",
+    "mig.layout=7x1g.10gb, 3",
+    "mig.layout=dynamic, 3"
+  })
+  void aTracesShareTakesAWholeReplicaOrInstance(String setting, int unplaced) throws IOException {
+    Path nodes = Files.writeString(folder.resolve("nodes.csv"), "sn,gpu,model\nn,1,A100\n");
+    Path pods =
+        Files.writeString(
+            folder.resolve("pods.csv"),
+            "name,num_gpu,gpu_milli\n"
+                + IntStream.range(0, 10)
+                    .mapToObj("p%s,1,100\n"::formatted)
+                    .collect(Collectors.joining()));
+    assertThat(Cli.run("simulate", "--cluster", nodes, "--workload", pods, "--set", setting).out())
+        .contains(" " + unplaced + " unplaced");
   }
 
   @Test

@@ -97,7 +97,10 @@ class ExpressionTest {
         .contains("a name of its own");
     for (String each :
         new String[] {
-          loop, "cel.bind(v0, 'x', " + text + ")", "cel.bind(v0, [0], " + lists + ")"
+          loop,
+          "'a'.matches('((((a{100}){100}){1,100}){100,})')",
+          "cel.bind(v0, 'x', " + text + ")",
+          "cel.bind(v0, [0], " + lists + ")"
         }) {
       assertThat(new Expression(each).on(gpu("L4", 0)).fault()).contains("too many steps");
     }
