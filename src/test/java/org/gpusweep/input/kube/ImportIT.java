@@ -111,7 +111,9 @@ class ImportIT {
     Path out = folder.resolve("limited.yaml");
     Programs.Finished run = importAs(ControlPlane.LIMITED, "test", out);
     assertThat(run.status()).as(run.err()).isZero();
-    assertThat(run.err()).contains("no replicasets", "no limitranges", "no podgroups");
+    assertThat(run.err())
+        .contains("no replicasets", "no limitranges")
+        .containsPattern("no deviceclasses, .*, podgroups, .*: listing them is forbidden");
 
     Manifests snapshot = Manifests.read(Source.of(out));
     Result result = run(snapshot.cluster(), Workload.of(List.of()), false);
