@@ -13,13 +13,13 @@ import org.gpusweep.input.trace.Traces;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeCatalog;
 import org.gpusweep.model.Prices;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code plan} that buy from a catalog. Mix it in with {@code @Mixin}. */
 final class CatalogOptions {
-  private static final int MAX_TYPES = 64;
 
   @Option(
       names = "--catalog",
@@ -81,10 +81,10 @@ final class CatalogOptions {
       types.addAll(listed.nodes());
       listed.warnings().forEach(warnings);
     }
-    if (types.size() > MAX_TYPES) {
+    if (types.size() > NodeCatalog.MAX_TYPES) {
       throw new InputException(
           "--catalog: "
-              + Scalars.tooMany("it has", MAX_TYPES, "nodes")
+              + Scalars.tooMany("it has", NodeCatalog.MAX_TYPES, "nodes")
               + "; give one node of each type");
     }
     return types;

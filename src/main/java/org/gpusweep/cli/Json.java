@@ -9,8 +9,8 @@ import java.math.RoundingMode;
 import java.util.Collection;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
-import org.gpusweep.engine.features.idle.GpuAccount;
-import org.gpusweep.engine.features.idle.IdleCause;
+import org.gpusweep.engine.core.GpuAccount;
+import org.gpusweep.engine.core.IdleCause;
 import org.gpusweep.engine.spec.Table;
 import org.jspecify.annotations.Nullable;
 

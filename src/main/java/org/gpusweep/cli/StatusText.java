@@ -10,8 +10,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.gpusweep.engine.advice.PendingJob;
 import org.gpusweep.engine.advice.Status;
-import org.gpusweep.engine.features.idle.GpuAccount;
-import org.gpusweep.engine.features.idle.IdleCause;
+import org.gpusweep.engine.core.GpuAccount;
+import org.gpusweep.engine.core.IdleCause;
 
 /** A cluster's status for people to read. */
 final class StatusText {

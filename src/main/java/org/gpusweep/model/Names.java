@@ -1,6 +1,8 @@
 package org.gpusweep.model;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Users' names and other text: their order, which is Go's, and how messages show them. */
 @Internal
@@ -44,5 +46,12 @@ public final class Names {
       }
     }
     return Integer.compare(a.length(), b.length());
+  }
+
+  /** The parts of a GPU model's name, in lower case. */
+  public static List<String> words(String model) {
+    return Stream.of(model.toLowerCase(Locale.ROOT).split("[^\\p{L}\\d.]+", 0))
+        .filter(word -> !word.isEmpty())
+        .toList();
   }
 }

@@ -28,6 +28,21 @@ public record Prices(Map<String, Double> perHour) implements Serializable {
         .toList();
   }
 
+  /** Refuses a catalog of which only a part has prices, as the rest would seem to be free. */
+  public void check(List<Node> types) {
+    List<Node> unpriced = types.stream().filter(type -> of(type).isEmpty()).toList();
+    if (!unpriced.isEmpty() && (unpriced.size() < types.size() || !perHour.isEmpty())) {
+      Node first = unpriced.get(0);
+      throw new InputException(
+          "the catalog's node "
+              + Names.quote(first.name())
+              + " has no price; "
+              + (namesOf(first).isEmpty()
+                  ? "give it a price_per_hour, or a label node.kubernetes.io/instance-type that --prices lists"
+                  : "list " + String.join(" or ", namesOf(first)) + " in --prices"));
+    }
+  }
+
   /** The price in this list, or else the one that the node's own row gives. */
   public OptionalDouble of(Node node) {
     return DoubleStream.concat(

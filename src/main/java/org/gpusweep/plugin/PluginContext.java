@@ -7,7 +7,9 @@ import org.gpusweep.fragmentation.TypicalPod;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.Internal;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodePresence;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.model.Watts;
 
 /** What stays constant while a plugin lives. When any of it changes, plugins are built anew. */
 public final class PluginContext {
@@ -15,6 +17,8 @@ public final class PluginContext {
   private final Map<PodShape, Integer> mix;
   private final List<TypicalPod> typicalPods;
   private final ClusterObjects objects;
+  private final Watts watts;
+  private final NodePresence presence;
   private final long cpuScaleMilli;
   private final int gpuScaleMilli;
 
@@ -24,6 +28,25 @@ public final class PluginContext {
       Map<PodShape, Integer> mix,
       List<TypicalPod> typicalPods,
       ClusterObjects objects) {
+    this(
+        nodes,
+        mix,
+        typicalPods,
+        objects,
+        Watts.BUILT_IN,
+        new NodePresence(nodes.size(), nodes.size()));
+  }
+
+  @Internal
+  public PluginContext(
+      List<Node> nodes,
+      Map<PodShape, Integer> mix,
+      List<TypicalPod> typicalPods,
+      ClusterObjects objects,
+      Watts watts,
+      NodePresence presence) {
+    this.watts = watts;
+    this.presence = presence;
     this.nodes = List.copyOf(nodes);
     this.mix = Collections.unmodifiableMap(mix);
     this.typicalPods = List.copyOf(typicalPods);
@@ -38,7 +61,7 @@ public final class PluginContext {
     gpuScaleMilli = gpu;
   }
 
-  /** The cluster's nodes, by rank. */
+  /** The cluster's nodes, by rank, and after them all that an autoscaler may buy. */
   public List<Node> nodes() {
     return nodes;
   }
@@ -66,5 +89,16 @@ public final class PluginContext {
   @Internal
   public ClusterObjects objects() {
     return objects;
+  }
+
+  @Internal
+  public Watts watts() {
+    return watts;
+  }
+
+  /** The one thing here that changes during a run, so no cached score may depend on it. */
+  @Internal
+  public NodePresence presence() {
+    return presence;
   }
 }

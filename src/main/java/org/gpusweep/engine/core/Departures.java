@@ -7,7 +7,6 @@ import org.gpusweep.model.PodSpec;
 
 /** What follows when a pod leaves its node: the other half of {@link Run#stop}. */
 final class Departures {
-  private static final String LOST = "it was preempted, and no controller makes it again";
 
   private final Run run;
 
@@ -25,8 +24,8 @@ final class Departures {
     }
     if (!cause.restarts || !task.isTimed()) {
       unbind(task, cause);
-      if (cause == Cause.PREEMPTED) {
-        replace(task);
+      if (cause.deletes()) {
+        replace(task, cause);
       } else {
         retire(task);
       }
@@ -51,8 +50,8 @@ final class Departures {
       if (job.stopsInVain >= Run.MAX_STOPS_IN_VAIN && member.ends()) {
         run.drop(
             member, "it was stopped " + Run.MAX_STOPS_IN_VAIN + " times without saving any work");
-      } else if (cause == Cause.PREEMPTED) {
-        replace(member);
+      } else if (cause.deletes()) {
+        replace(member, cause);
       } else {
         run.admit(member);
       }
@@ -98,7 +97,7 @@ final class Departures {
   }
 
   /** A resident arrives only as its replacement, so one that is lost is in no count of arrivals. */
-  private void replace(Task task) {
+  private void replace(Task task, Cause cause) {
     task.resumes |= !task.isTimed();
     if (task.isRemade()) {
       run.podsArrived += task.seated ? 1 : 0;
@@ -112,7 +111,11 @@ final class Departures {
       return;
     }
     if (!task.seated) {
-      run.giveUp(task, LOST);
+      run.giveUp(
+          task,
+          "it was "
+              + (cause == Cause.DRAINED ? "evicted" : "preempted")
+              + ", and no controller makes it again");
     }
     retire(task);
   }

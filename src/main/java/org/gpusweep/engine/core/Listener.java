@@ -46,8 +46,11 @@ public interface Listener {
    */
   default void unplaced(Task task, String reason) {}
 
-  /** The node was switched off or on. */
+  /** The node was switched off or on, or was ordered. */
   default void switched(int node) {}
+
+  /** A bought node outlasts the run: it still boots for so long, and is then idle for so long. */
+  default void outlasts(int node, long bootingMs, long idleMs) {}
 
   /** Things stand as they are until that time, which for the last call is now. */
   default void elapsing(long untilMs, boolean measured) {}

@@ -13,7 +13,9 @@ import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.model.Device;
 import org.gpusweep.model.DeviceSet;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodePresence;
 import org.gpusweep.model.NodeState;
+import org.gpusweep.model.NodeType;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.PluginContext;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,10 @@ public final class LiveCluster {
   private final long[] fragmentedUnits;
   private final @Nullable Placement[] firstOnNode;
   private final BitSet off = new BitSet();
-  private final long capacityMilli;
+  private final BitSet paid = new BitSet();
+  private int paidCount;
+  private long capacityMilli;
+  private long cpuCapacityMilli;
   private @Nullable ToIntFunction<Pod> chooser;
   private PluginContext context;
   private Scheduler scheduler;
@@ -44,11 +49,11 @@ public final class LiveCluster {
     this.factory = factory;
     fragmentedUnits = new long[factory.nodes().size()];
     firstOnNode = new Placement[fragmentedUnits.length];
-    long capacity = 0;
-    for (Node node : factory.nodes()) {
-      capacity += node.type().capacityMilli();
+    for (int node = 0; node < presence().own(); node++) {
+      countCapacity(node, 1);
     }
-    capacityMilli = capacity;
+    paid.set(0, presence().own());
+    off.set(presence().own(), fragmentedUnits.length);
     expect(demand);
   }
 
@@ -57,7 +62,7 @@ public final class LiveCluster {
     context = factory.context(demand);
     scheduler = factory.create(context);
     reasons = new Reasons(scheduler);
-    off.stream().forEach(node -> scheduler.power(node, false));
+    off.stream().forEach(this::close);
     fragmentation = new Fragmentation(context.typicalPods());
     for (Placement placement : placements) {
       scheduler.bind(placement.pod(), placement.node(), placement.devices);
@@ -129,11 +134,39 @@ public final class LiveCluster {
     count(placement, -1, idleMilli);
   }
 
-  /** Switches an empty node off, or on again. It keeps its rank and stays part of the capacity. */
+  /** Switches an empty node off, or on again. It keeps its rank, and its part in the capacity. */
   void power(int node, boolean on) {
     off.set(node, !on);
-    scheduler.power(node, on);
+    presence().set(node, on);
+    if (on) {
+      scheduler.power(node, true);
+    } else {
+      close(node);
+    }
     measure(node);
+  }
+
+  /**
+   * Begins or ends the time for which a node that is off, and not the cluster's own, is paid for.
+   */
+  void pay(int node, boolean pays) {
+    paid.set(node, pays);
+    countCapacity(node, pays ? 1 : -1);
+    // It counts as a change of the node, which is how meters learn of it.
+    close(node);
+  }
+
+  /** Whether it is the cluster's own, or has been asked for and not yet removed. */
+  public boolean isPaid(int node) {
+    return paid.get(node);
+  }
+
+  public int paidNodes() {
+    return paidCount;
+  }
+
+  public NodePresence presence() {
+    return factory.presence();
   }
 
   public boolean isOn(int node) {
@@ -217,8 +250,13 @@ public final class LiveCluster {
     return fragmentation;
   }
 
+  /** Of the nodes that are {@linkplain #isPaid paid for}. */
   public long capacityMilli() {
     return capacityMilli;
+  }
+
+  public long cpuCapacityMilli() {
+    return cpuCapacityMilli;
   }
 
   public long allocatedMilli() {
@@ -238,6 +276,21 @@ public final class LiveCluster {
     allocatedMilli += idleMilliBefore - scheduler.state(placement.node()).idleMilli();
     cpuAllocatedMilli += sign * placement.pod().shape().cpuMilli();
     measure(placement.node());
+  }
+
+  private void countCapacity(int node, int sign) {
+    NodeType type = nodes().get(node).type();
+    paidCount += sign;
+    capacityMilli += (long) sign * type.capacityMilli();
+    cpuCapacityMilli += sign * type.cpuMilli();
+  }
+
+  private void close(int node) {
+    if (node < presence().own()) {
+      scheduler.power(node, false);
+    } else {
+      scheduler.withdraw(node);
+    }
   }
 
   private void measure(int node) {

@@ -82,9 +82,10 @@ public final class Run {
     gate = other;
   }
 
-  /** Has each queue that is played stand behind another. */
+  /** Has each queue that is played stand behind another. The last such stands next to it. */
   public void queueBehind(UnaryOperator<Queue> other) {
-    front = other;
+    UnaryOperator<Queue> earlier = front;
+    front = behind -> earlier.apply(other.apply(behind));
   }
 
   public void launchWith(Launcher other) {

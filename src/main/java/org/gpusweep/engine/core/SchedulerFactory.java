@@ -19,8 +19,10 @@ import org.gpusweep.fragmentation.TypicalPods;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodePresence;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.model.Watts;
 import org.gpusweep.plugin.Filter;
 import org.gpusweep.plugin.FilterFactory;
 import org.gpusweep.plugin.Options;
@@ -46,12 +48,40 @@ public record SchedulerFactory(
     List<Node> nodes,
     ClusterObjects objects,
     List<Pod> everyPod,
-    RandomGenerator chance) {
+    RandomGenerator chance,
+    Watts watts,
+    NodePresence presence) {
+
+  /** For a cluster that no autoscaler changes, with the built-in watts. */
+  public SchedulerFactory(
+      Registry registry,
+      Engine engine,
+      Policy policy,
+      @Nullable Chosen filter,
+      TypicalPodSettings typicalPods,
+      List<Node> nodes,
+      ClusterObjects objects,
+      List<Pod> everyPod,
+      RandomGenerator chance) {
+    this(
+        registry,
+        engine,
+        policy,
+        filter,
+        typicalPods,
+        nodes,
+        objects,
+        everyPod,
+        chance,
+        Watts.BUILT_IN,
+        new NodePresence(nodes.size(), nodes.size()));
+  }
 
   /** What plugins are told when these pods stand for the demand to come. */
   public PluginContext context(List<Pod> demand) {
     Map<PodShape, Integer> mix = TypicalPods.mixOf(demand);
-    return new PluginContext(nodes, mix, TypicalPods.of(mix, typicalPods), objects);
+    return new PluginContext(
+        nodes, mix, TypicalPods.of(mix, typicalPods), objects, watts, presence);
   }
 
   /** A scheduler whose nodes are empty. */

@@ -2,6 +2,7 @@ package org.gpusweep.engine.queue;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.gpusweep.engine.core.ElasticNodes;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.scenario.EventArrivals;
 import org.gpusweep.engine.scenario.ListArrivals;
@@ -34,9 +35,10 @@ public final class FirstPass {
       UnplacedWarnings warnings = new UnplacedWarnings(run);
       run.listen(warnings);
       TimedArrivals arrivals = TimedArrivals.of(settings, scenario, run);
-      Catalog catalog = new Catalog(arrivals.roster(), run);
+      ElasticNodes elastic = new ElasticNodes(run);
+      Catalog catalog = elastic.withAll(() -> new Catalog(arrivals.roster(), run));
       starting.accept(new Replay(arrivals, catalog::couldEverFit));
-      run.play(arrivals, new WaitingQueue(settings, catalog, run));
+      run.play(arrivals, elastic.withAll(() -> new WaitingQueue(settings, catalog, run)));
       warnings.warn();
     } else {
       boolean fill = mode == ReplayMode.FILL;

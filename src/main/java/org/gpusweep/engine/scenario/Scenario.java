@@ -18,7 +18,7 @@ import org.gpusweep.model.Pod;
  * What the seed makes of the inputs. The policy plays no part, so runs that share a seed are
  * paired.
  *
- * @param nodes by rank
+ * @param nodes by rank, with those that an autoscaler may buy at the end
  * @param residents pods that stay where they are
  * @param daemons what goes before the arrivals: unbound DaemonSet and static pods, then the pods
  *     that a what-if displaced
@@ -39,7 +39,7 @@ public record Scenario(
 
   /** Throws an {@link InputException} for settings that no seed can draw from. */
   public static void check(Settings settings, ClusterObjects objects, Population pods) {
-    WhatIf.of(settings).check(settings.cluster());
+    WhatIf.of(settings).check(settings.cluster(), NodeGroups.size(settings) > 0);
     Growth.check(settings, pods);
     Double inflation = settings.find(ScenarioKeys.INFLATION);
     long capacity = settings.cluster().capacityMilli();
@@ -81,7 +81,8 @@ public record Scenario(
     daemons.addAll(DaemonPods.missing(objects, drawn.nodes));
     // The pods that a what-if displaced find their nodes after the DaemonSet pods.
     daemons.sort(Comparator.comparing(Pod::isOrdinary));
-    return drawn.with(drawn.nodes, drawn.residents, daemons, drawn.arrivals);
+    return drawn.with(
+        NodeGroups.after(drawn.nodes, settings), drawn.residents, daemons, drawn.arrivals);
   }
 
   /** This scenario, with every node's resources changed. */

@@ -109,13 +109,13 @@ public record WhatIf(
   }
 
   /** Refuses a change that cannot be made to this cluster. */
-  void check(Cluster cluster) {
+  void check(Cluster cluster, boolean autoscaled) {
     for (NodePattern pattern : removed) {
       if (pattern.among(cluster.nodes()).isEmpty()) {
         throw new InputException("remove_nodes: " + pattern.whyNoneOf(cluster.nodes()));
       }
     }
-    if (!removed.isEmpty() && addedCount == 0 && keptOf(cluster.nodes()).isEmpty()) {
+    if (!removed.isEmpty() && addedCount == 0 && !autoscaled && keptOf(cluster.nodes()).isEmpty()) {
       throw new InputException("remove_nodes: no node would be left");
     }
   }
@@ -197,18 +197,22 @@ public record WhatIf(
   }
 
   private List<Node> added(List<Node> existing) {
-    Set<String> taken = new HashSet<>();
-    existing.forEach(node -> taken.add(node.name()));
-    List<Node> added = new ArrayList<>();
     List<Node> originals =
         new ArrayList<>(template == null ? List.of() : Collections.nCopies(addedCount, template));
     originals.addAll(bought);
+    return copies(originals, "-added-", existing);
+  }
+
+  /** A copy of each, named after it and numbered, with a name that no existing node has. */
+  static List<Node> copies(List<Node> originals, String joint, List<Node> existing) {
+    Set<String> taken = new HashSet<>();
+    existing.forEach(node -> taken.add(node.name()));
+    List<Node> added = new ArrayList<>();
     Map<String, Integer> numbers = new HashMap<>();
     for (Node original : originals) {
       String name =
           Stream.generate(
-                  () ->
-                      original.name() + "-added-" + numbers.merge(original.name(), 1, Integer::sum))
+                  () -> original.name() + joint + numbers.merge(original.name(), 1, Integer::sum))
               .filter(taken::add)
               .findFirst()
               .orElseThrow();

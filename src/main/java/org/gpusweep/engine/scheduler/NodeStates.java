@@ -19,6 +19,8 @@ final class NodeStates {
 
   private static final NodeState HIDDEN = NodeState.empty(OFF.type());
 
+  private static final NodeState ABSENT = NodeState.empty(OFF.type());
+
   private final NodeState[] states;
   private final int[] typeIndex;
   private final List<NodeState> emptyByType = new ArrayList<>();
@@ -82,7 +84,9 @@ final class NodeStates {
   @Nullable String closure(int node) {
     return states[node] == OFF
         ? "node(s) were down"
-        : states[node] == HIDDEN ? Scheduler.HIDDEN : null;
+        : states[node] == HIDDEN
+            ? Scheduler.HIDDEN
+            : states[node] == ABSENT ? "node(s) were not provisioned" : null;
   }
 
   NodeState whenEmpty(int node) {
@@ -105,6 +109,10 @@ final class NodeStates {
 
   void power(int node, boolean on) {
     replace(node, on ? whenEmpty(node) : OFF);
+  }
+
+  void withdraw(int node) {
+    replace(node, ABSENT);
   }
 
   private void replace(int node, NodeState state) {

@@ -211,6 +211,11 @@ public final class Scheduler {
     states.power(node, on);
   }
 
+  /** Switches off an empty node that is no part of the cluster until it is switched on. */
+  public void withdraw(int node) {
+    states.withdraw(node);
+  }
+
   /**
    * Has no pod fit the node until the result is run. None may be put on it or taken off meanwhile.
    */

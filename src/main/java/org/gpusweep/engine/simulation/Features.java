@@ -3,8 +3,13 @@ package org.gpusweep.engine.simulation;
 import java.util.List;
 import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.features.agent.NodeAgent;
+import org.gpusweep.engine.features.autoscale.Autoscaling;
 import org.gpusweep.engine.features.controllers.Controllers;
+import org.gpusweep.engine.features.cost.Bill;
+import org.gpusweep.engine.features.cost.HourlyCost;
 import org.gpusweep.engine.features.curves.Curves;
+import org.gpusweep.engine.features.energy.Energy;
+import org.gpusweep.engine.features.energy.Power;
 import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.engine.features.idle.NodeMap;
@@ -55,7 +60,12 @@ public final class Features {
           new JobFigures(),
           new Preemption(),
           new KueueQuotas(),
-          new NodeFailures());
+          new NodeFailures(),
+          new Autoscaling(),
+          new Bill(),
+          new HourlyCost(),
+          new Energy(),
+          new Power());
 
   private Features() {}
 

@@ -12,10 +12,13 @@ import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.core.SchedulerFactory;
 import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.features.energy.Power;
 import org.gpusweep.engine.queue.FirstPass;
+import org.gpusweep.engine.rules.filters.DaemonPods;
 import org.gpusweep.engine.rules.filters.Filters;
 import org.gpusweep.engine.rules.scores.PolicyCheck;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.Scenario;
 import org.gpusweep.engine.scenario.ScenarioKeys;
@@ -24,6 +27,8 @@ import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.ClusterObjects;
 import org.gpusweep.model.InputException;
+import org.gpusweep.model.Node;
+import org.gpusweep.model.NodePresence;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Priorities;
 import org.gpusweep.model.SideStream;
@@ -106,6 +111,9 @@ public final class Simulator {
     List<Pod> everyPod = new ArrayList<>(settings.cluster().residents());
     everyPod.addAll(scenario.daemons());
     workloads.forEach(workload -> everyPod.addAll(workload.pods()));
+    List<Node> nodes = scenario.nodes();
+    int own = nodes.size() - (int) NodeGroups.size(settings);
+    everyPod.addAll(DaemonPods.missing(objects, nodes.subList(own, nodes.size())));
     SchedulerFactory factory =
         new SchedulerFactory(
             registry,
@@ -113,10 +121,12 @@ public final class Simulator {
             settings.policy(),
             settings.find(Filters.USERS),
             ScenarioKeys.typicalPods(settings),
-            scenario.nodes(),
+            nodes,
             objects,
             everyPod,
-            SideStream.of(settings.get(ScenarioKeys.SEED), "policy"));
+            SideStream.of(settings.get(ScenarioKeys.SEED), "policy"),
+            Power.wattsOf(settings),
+            new NodePresence(own, nodes.size()));
     return new LiveCluster(factory, scenario.originals());
   }
 }

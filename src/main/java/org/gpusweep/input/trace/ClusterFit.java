@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.gpusweep.model.ClusterObjects;
+import org.gpusweep.model.Names;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -100,21 +100,17 @@ public final class ClusterFit {
 
   /** {@code a100} may mean {@code NVIDIA-A100-SXM4-80GB}, but {@code A10} never does. */
   private List<String> meaningOf(String model) {
-    if (!byWords || models.contains(model) || words(model).isEmpty()) {
+    if (!byWords || models.contains(model) || Names.words(model).isEmpty()) {
       return List.of(model);
     }
     List<String> matches =
-        models.stream().filter(known -> words(known).containsAll(words(model))).toList();
+        models.stream()
+            .filter(known -> Names.words(known).containsAll(Names.words(model)))
+            .toList();
     if (matches.size() > 1) {
       warnings.add(
           "gpu_spec: " + model + " is taken to allow each of " + String.join(", ", matches));
     }
     return matches.isEmpty() ? List.of(model) : matches;
-  }
-
-  private static List<String> words(String model) {
-    return Stream.of(model.toLowerCase(Locale.ROOT).split("[^\\p{L}\\d.]+", 0))
-        .filter(word -> !word.isEmpty())
-        .toList();
   }
 }

@@ -89,6 +89,11 @@ record Listing(
           List.of(NODE, DOWN_TIME, UP_TIME),
           List.of(NODE, DOWN_TIME, UP_TIME));
 
+  private static final List<TraceColumn> OF_WATTS =
+      List.of(MODEL, TraceColumn.IDLE_WATTS, TraceColumn.FULL_WATTS);
+
+  static final Listing WATTS = new Listing("model", "table", "", 10_000, OF_WATTS, OF_WATTS);
+
   String items() {
     return item + "s";
   }

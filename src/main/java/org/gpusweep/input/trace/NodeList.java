@@ -19,7 +19,7 @@ final class NodeList {
   private NodeList() {}
 
   /** In a catalog, a row is one node, and its {@code max} is how many more there may be. */
-  static Cluster read(Rows rows, boolean catalog) {
+  static Cluster read(Rows rows, boolean catalog, boolean mayBeEmpty) {
     List<NodeRow> listed = new ArrayList<>();
     Map<NodeType, NodeType> types = new HashMap<>();
     while (rows.next()) {
@@ -29,6 +29,8 @@ final class NodeList {
       rows.countMade(count, type.memoryBytes());
       listed.add(new NodeRow(name, type, traits(rows, count, catalog), catalog ? 1 : count));
     }
+    // Rows refuses a file that makes nothing.
+    rows.countMade(mayBeEmpty && !listed.isEmpty() ? 1 : 0, 0);
     List<String> warnings = rows.finish();
     List<Node> nodes = new ArrayList<>();
     for (NodeRow row : listed) {

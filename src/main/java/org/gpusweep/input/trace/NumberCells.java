@@ -98,10 +98,15 @@ final class NumberCells {
     if (rows.isEmpty(column)) {
       return Double.NaN;
     }
-    BigDecimal price =
-        number(column, rows.cell(column).replaceAll("^\\p{Sc}\\h?|\\h?\\p{Sc}$", ""), true);
-    checkRange(column, price, BigDecimal.ONE, 0, Integer.MAX_VALUE);
-    return price.doubleValue();
+    return decimal(
+        column, rows.cell(column).replaceAll("^\\p{Sc}\\h?|\\h?\\p{Sc}$", ""), Integer.MAX_VALUE);
+  }
+
+  /** The part of the cell that is a number, from 0 to that. */
+  double decimal(TraceColumn column, String text, long max) {
+    BigDecimal value = number(column, text, true);
+    checkRange(column, value, BigDecimal.ONE, 0, max);
+    return value.doubleValue();
   }
 
   private static int endOfNumber(String cell) {

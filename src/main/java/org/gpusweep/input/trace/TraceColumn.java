@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * The columns of node, pod and outage lists that are read, each with the names that others give it.
+ * The columns of lists of nodes, pods, outages and watts that are read, each with the names that
+ * others give it.
  */
 enum TraceColumn {
   SN(Units.TEXT, "node_name node hostname host node_id id"),
@@ -36,7 +37,9 @@ enum TraceColumn {
   MAX(Units.COUNT, "max_nodes max_size"),
   NODE(Units.TEXT, "node_id"),
   DOWN_TIME(Units.TIME, "down"),
-  UP_TIME(Units.TIME, "up");
+  UP_TIME(Units.TIME, "up"),
+  IDLE_WATTS(Units.PRICE, "idle idle_w min_watts"),
+  FULL_WATTS(Units.PRICE, "full full_w max_watts tdp");
 
   static final List<TraceColumn> MOMENTS =
       List.of(CREATION_TIME, SCHEDULED_TIME, DELETION_TIME, DOWN_TIME, UP_TIME);

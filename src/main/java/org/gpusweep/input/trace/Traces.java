@@ -30,16 +30,21 @@ public final class Traces {
 
   /** Nodes, with our columns read from those that the mapping names. */
   public static Cluster cluster(Source source, Map<String, String> columns) {
+    return cluster(source, columns, false);
+  }
+
+  /** The same for a cluster that may be scaled from zero, so that every count may be 0. */
+  public static Cluster cluster(Source source, Map<String, String> columns, boolean mayBeEmpty) {
     try (Rows rows =
         new Rows(new TraceFile(source, Listing.NODES, TraceOptions.ofColumns(columns)))) {
-      return NodeList.read(rows, false);
+      return NodeList.read(rows, false, mayBeEmpty);
     }
   }
 
   /** A node for each row, as a type that is on sale. */
   public static Cluster catalog(Source source) {
     try (Rows rows = new Rows(new TraceFile(source, Listing.NODES, TraceOptions.NONE))) {
-      return NodeList.read(rows, true);
+      return NodeList.read(rows, true, true);
     }
   }
 

@@ -1,6 +1,7 @@
 package org.gpusweep.study.job;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -12,15 +13,20 @@ import org.gpusweep.input.kube.Manifests;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.ClusterFit;
 import org.gpusweep.input.trace.OutageList;
+import org.gpusweep.input.trace.PriceList;
 import org.gpusweep.input.trace.PriorityNames;
 import org.gpusweep.input.trace.TraceFormat;
 import org.gpusweep.input.trace.TraceOptions;
 import org.gpusweep.input.trace.Traces;
+import org.gpusweep.input.trace.WattsList;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeCatalog;
 import org.gpusweep.model.Outages;
+import org.gpusweep.model.Prices;
 import org.gpusweep.model.PriorityLevel;
+import org.gpusweep.model.Watts;
 import org.gpusweep.model.Workload;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +41,7 @@ final class InputFile {
   private final Map<TraceOptions, Workload> traces = new HashMap<>();
   private final IdentityHashMap<Cluster, Workload> admitted = new IdentityHashMap<>();
   private @Nullable Manifests manifests;
+  private @Nullable NodeCatalog catalog;
   private boolean examined;
 
   /** A cluster, and the pods in its files that have no node yet. */
@@ -93,7 +100,13 @@ final class InputFile {
             Node.class,
             () -> asNode(reading),
             Outages.class,
-            () -> OutageList.read(source));
+            () -> OutageList.read(source),
+            Prices.class,
+            () -> PriceList.read(source),
+            Watts.class,
+            () -> WattsList.read(source),
+            NodeCatalog.class,
+            this::asCatalog);
     return kind.cast(Objects.requireNonNull(readers.get(kind), kind.getName()).get());
   }
 
@@ -104,7 +117,8 @@ final class InputFile {
             reading.nodes(),
             options ->
                 new ClusterContents(
-                    Traces.cluster(source, options.columns()), Workload.of(List.of())))
+                    Traces.cluster(source, options.columns(), reading.catalog() != null),
+                    Workload.of(List.of())))
         : clusters.computeIfAbsent(
             TraceOptions.NONE, none -> new ClusterContents(objects.cluster(), objects.unbound()));
   }
@@ -120,12 +134,27 @@ final class InputFile {
     Workload trace =
         traces.computeIfAbsent(reading.pods(), options -> Traces.workload(source, options));
     InputFile template = reading.template();
-    List<Node> added = template == null ? List.of() : List.of(template.asNode(reading));
+    List<Node> added =
+        new ArrayList<>(template == null ? List.of() : List.of(template.asNode(reading)));
+    InputFile onSale = reading.catalog();
+    added.addAll(onSale == null ? List.of() : onSale.asCatalog().types());
     // Kubernetes and Slurm each spell models their own way, which the other file cannot know.
-    boolean byWords = ofCluster != null || reading.pods().format() == TraceFormat.SACCT;
+    boolean byWords =
+        ofCluster != null
+            || (onSale != null && onSale.isManifests())
+            || reading.pods().format() == TraceFormat.SACCT;
     Map<String, PriorityLevel> classes = ofCluster == null ? Map.of() : ofCluster.priorityClasses();
     return ClusterFit.of(
         PriorityNames.resolve(trace, classes, source.label()), cluster.nodes(), added, byWords);
+  }
+
+  private NodeCatalog asCatalog() {
+    if (catalog == null) {
+      Manifests objects = manifests(TraceOptions.NONE);
+      Cluster listed = objects == null ? Traces.catalog(source) : objects.cluster();
+      catalog = new NodeCatalog(listed.nodes(), listed.warnings());
+    }
+    return catalog;
   }
 
   private Node asNode(Reading reading) {

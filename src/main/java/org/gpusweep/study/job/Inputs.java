@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
@@ -142,11 +143,13 @@ final class Inputs {
     for (int index = 0, count = (int) Points.count(deciding); index < count; index++) {
       Values values = new Values(Points.get(deciding, index));
       Input<?> template = values.find(WhatIf.TEMPLATE);
+      Input<?> catalog = values.find(NodeGroups.CATALOG);
       readings.putIfAbsent(
           Reading.nameOf(values),
           new Reading(
               fileOf(values.get(CoreKeys.CLUSTER)),
               template == null ? null : fileOf(template),
+              catalog == null ? null : fileOf(catalog),
               TraceKeys.ofNodes(values),
               TraceKeys.ofPods(values)));
     }

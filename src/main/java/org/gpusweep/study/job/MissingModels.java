@@ -5,10 +5,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.gpusweep.engine.scenario.WhatIf;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.engine.spec.Settings;
-import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.model.Workload;
@@ -22,7 +21,7 @@ final class MissingModels {
   private final Set<List<String>> told = new HashSet<>();
 
   /** Workloads are equal only to themselves, and a job loads each once. */
-  private record Pairing(String cluster, String addedModel, Workload workload) {}
+  private record Pairing(String cluster, List<String> addedModels, Workload workload) {}
 
   MissingModels(Consumer<String> warn) {
     this.warn = warn;
@@ -30,11 +29,11 @@ final class MissingModels {
 
   /** Reads a workload's pods once for each cluster, however many settings share the two. */
   void check(String cluster, Settings settings) {
-    Node template = settings.contents(WhatIf.TEMPLATE);
-    String added = template == null ? "" : template.type().gpuModel();
+    List<String> added =
+        NodeGroups.further(settings).stream().map(node -> node.type().gpuModel()).toList();
     for (Workload workload : Simulator.workloadsOf(settings)) {
       if (checked.add(new Pairing(cluster, added, workload))) {
-        Set<String> models = new TreeSet<>(List.of(added));
+        Set<String> models = new TreeSet<>(added);
         settings.cluster().nodes().forEach(node -> models.add(node.type().gpuModel()));
         models.remove("");
         for (Pod pod : workload.pods()) {

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.scenario.Residents;
 import org.gpusweep.engine.scenario.ScenarioKeys;
-import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Settings;
@@ -74,9 +74,8 @@ final class PodChecks {
   }
 
   private static void warnOfWholeJobs(Settings settings, Consumer<String> warn) {
-    Node template = settings.contents(WhatIf.TEMPLATE);
     int most =
-        Stream.concat(settings.cluster().nodes().stream(), Stream.ofNullable(template))
+        NodeGroups.everyKind(settings).stream()
             .mapToInt(node -> node.type().gpuCount())
             .max()
             .orElse(0);
@@ -104,8 +103,9 @@ final class PodChecks {
       String column,
       ToLongFunction<NodeType> offered,
       ToLongFunction<PodShape> asked) {
-    Node template = settings.contents(WhatIf.TEMPLATE);
-    boolean inTemplate = template != null && offered.applyAsLong(template.type()) == 0;
+    boolean inTemplate =
+        NodeGroups.further(settings).stream()
+            .anyMatch(node -> offered.applyAsLong(node.type()) == 0);
     List<Node> nodes = settings.cluster().nodes();
     if ((inTemplate
             || (!nodes.isEmpty()

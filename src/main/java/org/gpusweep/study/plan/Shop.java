@@ -2,14 +2,11 @@ package org.gpusweep.study.plan;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.gpusweep.model.InputException;
-import org.gpusweep.model.Names;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeCatalog;
 import org.gpusweep.model.Prices;
 
 /**
@@ -23,23 +20,7 @@ public record Shop(List<Node> types, List<Double> prices, List<Integer> most) {
 
   /** Types are told apart by name, and have a price each or none at all. */
   public static Shop of(List<Node> types, Prices list, int maxNodes) {
-    Set<String> names = new HashSet<>();
-    for (Node type : types) {
-      if (!names.add(type.name())) {
-        throw new InputException("the catalog has two nodes named " + Names.quote(type.name()));
-      }
-    }
-    List<Node> unpriced = types.stream().filter(type -> list.of(type).isEmpty()).toList();
-    if (!unpriced.isEmpty() && (unpriced.size() < types.size() || !list.perHour().isEmpty())) {
-      Node first = unpriced.get(0);
-      throw new InputException(
-          "the catalog's node "
-              + Names.quote(first.name())
-              + " has no price; "
-              + (Prices.namesOf(first).isEmpty()
-                  ? "give it a price_per_hour, or a label node.kubernetes.io/instance-type that --prices lists"
-                  : "list " + String.join(" or ", Prices.namesOf(first)) + " in --prices"));
-    }
+    NodeCatalog.check(types, list);
     return new Shop(
         types,
         types.stream().flatMap(type -> list.of(type).stream().boxed()).toList(),

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.gpusweep.engine.features.idle.IdleCause;
+import org.gpusweep.engine.core.IdleCause;
 import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.study.results.Row;
 

@@ -156,11 +156,11 @@ class WhatIfTest {
   @Test
   void aRemovalThatMatchesNothingOrEverythingIsRefused() {
     Cluster cluster = Cluster.of(NODES);
-    assertThatThrownBy(() -> whatIf(0, "a-1", "b_1").check(cluster))
+    assertThatThrownBy(() -> whatIf(0, "a-1", "b_1").check(cluster, false))
         .hasMessage("remove_nodes: unknown node 'b_1'; did you mean 'b-1'?");
-    assertThatThrownBy(() -> whatIf(0, "nvidia.com/gpu.product=t4").check(cluster))
+    assertThatThrownBy(() -> whatIf(0, "nvidia.com/gpu.product=t4").check(cluster, false))
         .hasMessageEndingWith("did you mean 'T4'?");
-    assertThatThrownBy(() -> whatIf(0, "*").check(cluster))
+    assertThatThrownBy(() -> whatIf(0, "*").check(cluster, false))
         .hasMessageContaining("no node would be left");
     assertThatThrownBy(() -> whatIf(0, "=x")).hasMessageContaining("KEY=VALUE");
   }

@@ -33,7 +33,7 @@ final class DownNodes implements Listener {
   DownNodes(Run run, Arrivals arrivals) {
     this.run = run;
     this.arrivals = arrivals;
-    outages = new int[run.cluster().nodes().size()];
+    outages = new int[run.cluster().presence().own()];
   }
 
   /** Begins an outage of that length, or with {@link Outages#FOR_GOOD} one that never ends. */

@@ -24,7 +24,7 @@ final class DrawnOutages {
   }
 
   void start(double expectedSpanMs) {
-    int count = run.cluster().nodes().size();
+    int count = run.cluster().presence().own();
     checkCount(
         count * expectedSpanMs / (every.meanUpTo(Time.MAX_MS) + repair.meanUpTo(Time.MAX_MS)));
     if (every.isConstant() && count > 1) {

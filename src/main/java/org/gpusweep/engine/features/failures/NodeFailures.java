@@ -85,6 +85,9 @@ public final class NodeFailures implements Feature {
     if (!ON.isMet(settings)) {
       return;
     }
+    if (run.cluster().presence().isElastic()) {
+      run.warn("failures: only the cluster's own nodes fail, and none that the autoscaler buys");
+    }
     DownNodes nodes = new DownNodes(run, replay.arrivals());
     run.listen(nodes);
     Outages recorded = settings.contents(TRACE);

@@ -106,6 +106,7 @@ final class RecordedOutages {
   }
 
   private int rankOf(Outages.Outage outage) {
-    return run.cluster().scheduler().rankOf(outage.node());
+    int rank = run.cluster().scheduler().rankOf(outage.node());
+    return rank < run.cluster().presence().own() ? rank : -1;
   }
 }

@@ -11,6 +11,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.gpusweep.engine.core.Cause;
+import org.gpusweep.engine.core.Filling;
+import org.gpusweep.engine.core.GpuAccount;
+import org.gpusweep.engine.core.IdleCause;
 import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Run;
@@ -94,6 +97,9 @@ public final class NodeMap implements Feature {
     Filling filling = new Filling(cluster, pods);
     List<FinalNode> rows = new ArrayList<>();
     for (int rank = 0; rank < cluster.nodes().size(); rank++) {
+      if (peak != null && peak.unpaid.get(rank)) {
+        continue;
+      }
       NodeState then = peak == null ? null : peak.states[rank];
       GpuAccount account =
           peak == null || then == null
@@ -114,6 +120,7 @@ public final class NodeMap implements Feature {
   private static final class Peak implements Listener {
     final NodeState[] states;
     final BitSet off = new BitSet();
+    final BitSet unpaid = new BitSet();
     long timeMs;
 
     private final Run run;
@@ -128,6 +135,7 @@ public final class NodeMap implements Feature {
       states = new NodeState[run.cluster().nodes().size()];
       Arrays.setAll(states, run.cluster()::state);
       changed.set(0, states.length);
+      unpaid.set(run.cluster().presence().own(), states.length);
     }
 
     @Override
@@ -161,6 +169,7 @@ public final class NodeMap implements Feature {
                 node -> {
                   states[node] = cluster.state(node);
                   off.set(node, !cluster.isOn(node));
+                  unpaid.set(node, !cluster.isPaid(node));
                 });
         changed.clear();
       }

@@ -80,7 +80,7 @@ public final class Placements implements Feature {
       Placement from = task.placement();
       switch (cause) {
         case FINISHED -> add(Event.Kind.LEAVE, from.pod(), null, "");
-        case EVICTED -> add(Event.Kind.EVICT, from.pod(), from, "");
+        case EVICTED, DRAINED -> add(Event.Kind.EVICT, from.pod(), from, "");
         case FAILED -> add(Event.Kind.FAIL, from.pod(), from, "");
         case SUSPENDED -> add(Event.Kind.PREEMPT, from.pod(), from, "");
         case PREEMPTED ->

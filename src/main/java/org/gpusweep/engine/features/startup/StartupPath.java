@@ -125,6 +125,19 @@ final class StartupPath implements Launcher, Listener {
     }
   }
 
+  @Override
+  public void seated(Task task) {
+    keepImages(workOf(task.pod()), task.placement().node());
+  }
+
+  /** The next node that is bought in its place has a new disk. */
+  @Override
+  public void switched(int node) {
+    if (!run.cluster().isPaid(node)) {
+      images[node] = null;
+    }
+  }
+
   private void keepImages(StartupWork needs, int node) {
     if (services.containsKey(Stage.PULL)) {
       needs.images().forEach(image -> imagesOn(node).keep(image.name()));

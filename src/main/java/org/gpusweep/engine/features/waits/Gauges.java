@@ -2,6 +2,7 @@ package org.gpusweep.engine.features.waits;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import org.gpusweep.engine.core.Census;
 import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
@@ -22,7 +23,10 @@ final class Gauges implements Listener {
   private static final int CPU = 6;
   private static final int STARTING_GPU = 7;
   private static final int IDLE_GPU = 8;
-  private static final int LEVELS = 9;
+  private static final int NODES = 9;
+  private static final int GPU_CAPACITY = 10;
+  private static final int CPU_CAPACITY = 11;
+  private static final int LEVELS = 12;
 
   private static final int AIMED_ROWS = 200;
   private static final int MAX_DERIVED_ROWS = 2000;
@@ -33,7 +37,7 @@ final class Gauges implements Listener {
 
   private final LiveCluster cluster;
   private final Census census;
-  private final double cpuCapacityMilli;
+
   private final double[] levels = new double[LEVELS];
   private final double[] measured = new double[LEVELS];
   private final int maxRows;
@@ -49,7 +53,6 @@ final class Gauges implements Listener {
     census = run.census();
     this.intervalMs = intervalMs > 0 ? intervalMs : roundInterval(expectedSpanMs / AIMED_ROWS);
     maxRows = intervalMs > 0 ? MAX_ROWS : MAX_DERIVED_ROWS;
-    cpuCapacityMilli = cluster.nodes().stream().mapToDouble(node -> node.type().cpuMilli()).sum();
   }
 
   long intervalMs() {
@@ -104,6 +107,9 @@ final class Gauges implements Listener {
     levels[CPU] = cluster.cpuAllocatedMilli();
     levels[GPU] = cluster.allocatedMilli();
     levels[FRAGMENTED] = cluster.fragmentedMilli();
+    levels[NODES] = cluster.paidNodes();
+    levels[GPU_CAPACITY] = cluster.capacityMilli();
+    levels[CPU_CAPACITY] = cluster.cpuCapacityMilli();
   }
 
   private void accrue(double[] sums, long forMs) {
@@ -127,6 +133,9 @@ final class Gauges implements Listener {
 
   private QueuedResult.Interval interval(long startMs, long lengthMs, double[] sums) {
     double ms = Math.max(1, lengthMs);
+    // The mean of a constant could be off in its last bit.
+    IntToDoubleFunction size =
+        level -> cluster.presence().isElastic() ? sums[level] / ms : levels[level];
     return new QueuedResult.Interval(
         startMs / 1000.0,
         lengthMs / 1000.0,
@@ -134,11 +143,12 @@ final class Gauges implements Listener {
         sums[STARTING] / ms,
         sums[RUNNING] / ms,
         sums[IDLE] / ms,
-        percent(sums[GPU] / ms, (double) cluster.capacityMilli()),
-        percent(sums[FRAGMENTED] / ms, (double) cluster.capacityMilli()),
-        percent(sums[CPU] / ms, cpuCapacityMilli),
+        percent(sums[GPU] / ms, size.applyAsDouble(GPU_CAPACITY)),
+        percent(sums[FRAGMENTED] / ms, size.applyAsDouble(GPU_CAPACITY)),
+        percent(sums[CPU] / ms, size.applyAsDouble(CPU_CAPACITY)),
         sums[STARTING_GPU] / ms / PodShape.WHOLE_GPU,
-        sums[IDLE_GPU] / ms / PodShape.WHOLE_GPU);
+        sums[IDLE_GPU] / ms / PodShape.WHOLE_GPU,
+        size.applyAsDouble(NODES));
   }
 
   private static double percent(double part, double whole) {

@@ -47,6 +47,7 @@ public record QueuedResult(
    * @param podsIdle kept ready by a pool, without a job
    * @param startingGpus held by pods that are not ready
    * @param idleGpus held by idle pods
+   * @param nodes those that are paid for
    */
   public record Interval(
       double startS,
@@ -59,7 +60,8 @@ public record QueuedResult(
       double fragmentedPct,
       double cpuAllocatedPct,
       double startingGpus,
-      double idleGpus) {}
+      double idleGpus,
+      double nodes) {}
 
   /** The share of all waiting that fell in the stage; null if no pod started. */
   public @Nullable Double stagePct(Stage stage) {

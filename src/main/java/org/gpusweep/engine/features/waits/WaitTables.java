@@ -85,7 +85,8 @@ public final class WaitTables {
         number("pods_idle", Interval::podsIdle),
         number("allocated_pct", Interval::allocatedPct),
         number("fragmented_pct", Interval::fragmentedPct),
-        number("cpu_allocated_pct", Interval::cpuAllocatedPct));
+        number("cpu_allocated_pct", Interval::cpuAllocatedPct),
+        number("nodes", Interval::nodes));
   }
 
   private static List<Column<PodStages>> stageColumns() {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodePresence;
 import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers the questions of topology spread as pods come and go. */
 public final class SpreadCounts {
   private final List<Node> nodes;
+  private final NodePresence presence;
   private final PodIndex index;
   private final Map<String, Domains> domains = new HashMap<>();
   private final Memo<Scope, Eligible> eligible;
@@ -32,12 +34,17 @@ public final class SpreadCounts {
 
   /** What decides which nodes a constraint includes. Null tolerations ignore taints. */
   private record Scope(
-      String key, List<String> needed, NodeRules rules, @Nullable List<Toleration> tolerations) {}
+      String key,
+      List<String> needed,
+      NodeRules rules,
+      @Nullable List<Toleration> tolerations,
+      long presenceChanges) {}
 
   private record Eligible(BitSet nodes, int domains) {}
 
   public SpreadCounts(PluginContext context) {
     nodes = context.nodes();
+    presence = context.presence();
     index = new PodIndex(context.objects());
     eligible = new Memo<>(nodes.size() / 8, this::eligibleIn);
   }
@@ -71,7 +78,8 @@ public final class SpreadCounts {
                 spread.topologyKey(),
                 needed,
                 spread.honorsNodeAffinity() ? rules.nodes() : NodeRules.NONE,
-                spread.honorsTaints() ? rules.tolerations() : null));
+                spread.honorsTaints() ? rules.tolerations() : null,
+                presence.changes()));
     Domains byKey = domains(spread.topologyKey());
     NodeCounts matching = matching(pod, spread);
     int[] pods = new int[byKey.count()];
@@ -101,7 +109,8 @@ public final class SpreadCounts {
     BitSet includedDomains = new BitSet();
     for (int rank = 0; rank < nodes.size(); rank++) {
       Node node = nodes.get(rank);
-      if (node.labels().keySet().containsAll(scope.needed())
+      if (presence.has(rank)
+          && node.labels().keySet().containsAll(scope.needed())
           && scope.rules().allows(node)
           && (scope.tolerations() == null
               || node.traits().repelling(scope.tolerations()) == null)) {

@@ -51,7 +51,8 @@ final class ImageLocality extends BuiltIn {
         held.bytes = Math.max(held.bytes, image.getValue());
       }
     }
-    Memo<Wanted, Scored> scores = new Memo<>(5L * size, wanted -> score(wanted, size));
+    Memo<Wanted, Scored> scores =
+        new Memo<>(5L * size, wanted -> score(wanted, size, context.presence().own()));
     return (ClusterScorePlugin)
         (pod, candidates) -> {
           if (holders.isEmpty()) {
@@ -81,10 +82,10 @@ final class ImageLocality extends BuiltIn {
     return new Wanted(held, images.size());
   }
 
-  private static Scored score(Wanted wanted, int size) {
+  private static Scored score(Wanted wanted, int size, int own) {
     long[] bytes = new long[size];
     for (Holders image : wanted.images()) {
-      long counted = (long) (image.bytes * ((double) image.nodes.cardinality() / size));
+      long counted = (long) (image.bytes * Math.min(1, (double) image.nodes.cardinality() / own));
       image.nodes.stream().forEach(node -> bytes[node] += counted);
     }
     long most = MOST_BYTES_EACH * wanted.containers();

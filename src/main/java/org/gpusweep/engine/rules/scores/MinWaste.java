@@ -54,7 +54,7 @@ final class MinWaste extends BuiltIn {
         new DeviceWaste(context.mix()),
         new SlotWaste(context.mix()),
         new Stranding(context.mix()),
-        new ModelPrices(context.mix(), context.nodes()));
+        new ModelPrices(context.mix(), context.nodes().subList(0, context.presence().own())));
   }
 
   private record Scorer(

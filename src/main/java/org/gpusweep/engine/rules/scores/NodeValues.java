@@ -1,6 +1,7 @@
 package org.gpusweep.engine.rules.scores;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.ToIntBiFunction;
 import org.gpusweep.engine.rules.domains.Memo;
@@ -29,17 +30,24 @@ final class NodeValues {
    * candidates, or with {@code reversed} what that leaves of 100.
    */
   void awardShareOfMost(boolean reversed, Candidates candidates) {
+    awardShareOfMost(reversed, new BitSet(0), candidates);
+  }
+
+  /** The same, where some nodes' values are higher by one for now. */
+  void awardShareOfMost(boolean reversed, BitSet raised, Candidates candidates) {
+    int limit = highest + (raised.isEmpty() ? 0 : 1);
     int most = 0;
     for (int node = candidates.next(0);
-        node >= 0 && most < highest;
+        node >= 0 && most < limit;
         node = candidates.next(node + 1)) {
-      most = Math.max(most, byNode[node]);
+      most = Math.max(most, byNode[node] + (raised.get(node) ? 1 : 0));
     }
     if (most == 0) {
       return;
     }
     for (int node = candidates.next(0); node >= 0; node = candidates.next(node + 1)) {
-      int share = byNode[node] == 0 ? 0 : (int) (100L * byNode[node] / most);
+      int value = byNode[node] + (raised.get(node) ? 1 : 0);
+      int share = value == 0 ? 0 : (int) (100L * value / most);
       candidates.award(node, reversed ? 100 - share : share);
     }
   }

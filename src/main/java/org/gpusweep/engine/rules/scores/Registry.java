@@ -41,7 +41,8 @@ public final class Registry {
                 new GpuPacking(),
                 new GpuClustering(),
                 new RandomFit(),
-                new SimonScore()));
+                new SimonScore(),
+                new Pwr()));
     all.addAll(KubePolicies.plugins());
     for (Extension each : added) {
       if (each instanceof PluginFactory score) {

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.rules.scores;
 
+import java.util.BitSet;
 import java.util.List;
 import org.gpusweep.engine.rules.domains.Memo;
 import org.gpusweep.model.Node;
@@ -12,6 +13,9 @@ import org.gpusweep.plugin.PluginContext;
 
 /** Counts the {@code PreferNoSchedule} taints that the pod does not tolerate; the most gets 0. */
 final class SoftTaints extends BuiltIn {
+  private static final Taint UNNEEDED =
+      new Taint("DeletionCandidateOfClusterAutoscaler", "", Taint.Effect.PREFER_NO_SCHEDULE);
+
   SoftTaints() {
     super(
         "taint-toleration",
@@ -22,13 +26,18 @@ final class SoftTaints extends BuiltIn {
   @Override
   public Plugin create(Options options, PluginContext context) {
     List<Node> nodes = context.nodes();
-    if (nodes.stream().allMatch(node -> untolerated(List.of(), node) == 0)) {
+    if (!context.presence().isElastic()
+        && nodes.stream().allMatch(node -> untolerated(List.of(), node) == 0)) {
       return (ClusterScorePlugin) (pod, candidates) -> {};
     }
     Memo<List<Toleration>, NodeValues> counts = NodeValues.memo(nodes, SoftTaints::untolerated);
     return (ClusterScorePlugin)
-        (pod, candidates) ->
-            counts.get(pod.spec().rules().tolerations()).awardShareOfMost(true, candidates);
+        (pod, candidates) -> {
+          List<Toleration> tolerations = pod.spec().rules().tolerations();
+          BitSet unneeded =
+              UNNEEDED.toleratedBy(tolerations) ? new BitSet(0) : context.presence().unneeded();
+          counts.get(tolerations).awardShareOfMost(true, unneeded, candidates);
+        };
   }
 
   private static int untolerated(List<Toleration> tolerations, Node node) {

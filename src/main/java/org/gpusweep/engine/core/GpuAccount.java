@@ -1,4 +1,4 @@
-package org.gpusweep.engine.features.idle;
+package org.gpusweep.engine.core;
 
 import java.util.Comparator;
 import java.util.EnumMap;

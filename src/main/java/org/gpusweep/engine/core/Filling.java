@@ -1,4 +1,4 @@
-package org.gpusweep.engine.features.idle;
+package org.gpusweep.engine.core;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.gpusweep.engine.core.LiveCluster;
+import org.gpusweep.engine.rules.domains.Memo;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.NodeState;
@@ -28,13 +28,21 @@ import org.gpusweep.model.Toleration;
  * that need least CPU and memory for each GPU first. It changes nothing.
  */
 public final class Filling {
+  private static final int ANSWER_BYTES = 300;
+
   private final LiveCluster cluster;
 
   /** One pod of each shape, by the nodes that its rules allow. */
   private final Map<Reach, List<Pod>> kinds = new LinkedHashMap<>();
 
   /** Many nodes of a cluster are alike, down to what is free on them. */
-  private final Map<Vacancy, GpuAccount> answers = new HashMap<>();
+  private final Memo<Vacancy, GpuAccount> answers = new Memo<>(ANSWER_BYTES, Filling::fill);
+
+  /** What may go to each node, if that does not depend on the pods there. */
+  private final Map<Integer, Menu> menus = new HashMap<>();
+
+  private final Map<Set<Filler>, Menu> distinctMenus = new HashMap<>();
+  private boolean podsMatter;
 
   private record Reach(NodeRules nodes, List<Toleration> tolerations) {
     boolean allows(Node node) {
@@ -45,18 +53,40 @@ public final class Filling {
   /** A shape, and how many copies of it the pods beside it allow on a node. */
   private record Filler(PodShape shape, int most) {}
 
-  private record Vacancy(NodeState state, Set<Filler> candidates) {}
+  /** Equal only to itself, which is quick to hash. */
+  private static final class Menu {
+    final Set<Filler> fillers;
+
+    Menu(Set<Filler> fillers) {
+      this.fillers = fillers;
+    }
+  }
+
+  private record Vacancy(NodeState state, Menu menu) {}
 
   /** For copies of these pods, on the cluster as it now is. */
   public Filling(LiveCluster cluster, List<Pod> pods) {
+    this(cluster, pods, true);
+  }
+
+  /** For copies of those that ask for a GPU, or of those that do not. */
+  public Filling(LiveCluster cluster, List<Pod> pods, boolean withGpus) {
     this.cluster = cluster;
+    Map<List<Object>, List<PodShape>> least = new HashMap<>();
     Set<List<Object>> seen = new HashSet<>();
     for (Pod pod : pods) {
       PodRules rules = pod.spec().rules();
-      if (pod.shape().gpuCount() > 0 && rules.control().refusal().isEmpty()) {
+      if ((pod.shape().gpuCount() > 0) == withGpus && rules.control().refusal().isEmpty()) {
         NodeRules nodes = rules.unpinned().nodes();
         Reach reach = new Reach(nodes, rules.tolerations());
         if (seen.add(List.of(pod.shape(), reach, rules.hostPorts(), rules.antiAffinity()))) {
+          if (!rules.hostPorts().isEmpty() || !rules.antiAffinity().isEmpty()) {
+            podsMatter = true;
+          } else if (!isLeast(
+              pod.shape(),
+              least.computeIfAbsent(askOf(pod.shape(), reach), first -> new ArrayList<>()))) {
+            continue;
+          }
           // A copy would have claims of its own, and its spread and affinity depend on other nodes.
           PodRules own =
               PodRules.builder()
@@ -78,6 +108,36 @@ public final class Filling {
     }
   }
 
+  /** All that a shape asks for but CPU and memory. */
+  private static List<Object> askOf(PodShape shape, Reach reach) {
+    return List.of(
+        reach,
+        shape.need(),
+        shape.gpuCount(),
+        shape.gpuMilli(),
+        shape.gpuSpec(),
+        shape.gpuResource(),
+        shape.counters());
+  }
+
+  /**
+   * A shape that needs no less than an earlier one of its ask would find nothing left by that one.
+   */
+  private static boolean isLeast(PodShape shape, List<PodShape> earlier) {
+    return earlier.stream()
+            .noneMatch(
+                other ->
+                    other.cpuMilli() <= shape.cpuMilli()
+                        && other.memoryBytes() <= shape.memoryBytes())
+        && earlier.add(shape);
+  }
+
+  /** Whether one more copy would fit the node. */
+  public boolean hasRoom(int rank) {
+    return menuOf(rank).fillers.stream()
+        .anyMatch(each -> each.most() > 0 && cluster.state(rank).fits(each.shape()));
+  }
+
   /** Whether there is any GPU pod to copy. */
   public boolean hasPods() {
     return !kinds.isEmpty();
@@ -88,7 +148,7 @@ public final class Filling {
   }
 
   /** For the node as it once was. Ports and anti-affinity go by the pods that it has now. */
-  GpuAccount of(int rank, NodeState state, boolean failed) {
+  public GpuAccount of(int rank, NodeState state, boolean failed) {
     Node node = cluster.nodes().get(rank);
     boolean down =
         failed
@@ -101,6 +161,15 @@ public final class Filling {
     if (node.traits().cordoned() || node.traits().taints().contains(Taint.UNSCHEDULABLE)) {
       return account(state, state, IdleCause.CORDONED);
     }
+    return answers.get(new Vacancy(state, menuOf(rank)));
+  }
+
+  private Menu menuOf(int rank) {
+    return podsMatter ? listMenu(rank) : menus.computeIfAbsent(rank, this::listMenu);
+  }
+
+  private Menu listMenu(int rank) {
+    Node node = cluster.nodes().get(rank);
     Set<Filler> candidates = new LinkedHashSet<>();
     kinds.forEach(
         (reach, pods) -> {
@@ -110,7 +179,7 @@ public final class Filling {
                 .forEach(pod -> candidates.add(new Filler(pod.shape(), most(pod, rank))));
           }
         });
-    return answers.computeIfAbsent(new Vacancy(state, candidates), Filling::fill);
+    return distinctMenus.computeIfAbsent(candidates, Menu::new);
   }
 
   private int most(Pod pod, int rank) {
@@ -127,7 +196,7 @@ public final class Filling {
 
   private static GpuAccount fill(Vacancy question) {
     NodeState before = question.state();
-    List<Filler> fitting = new ArrayList<>(question.candidates());
+    List<Filler> fitting = new ArrayList<>(question.menu().fillers);
     fitting.removeIf(each -> !before.fits(each.shape()));
     fitting.sort(
         Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), before))
@@ -139,7 +208,7 @@ public final class Filling {
       }
     }
     return account(
-        before, state, cause(question.candidates().stream().map(Filler::shape).toList(), state));
+        before, state, cause(question.menu().fillers.stream().map(Filler::shape).toList(), state));
   }
 
   /** The larger of its shares of the node's CPU and memory, for each GPU that it takes. */
