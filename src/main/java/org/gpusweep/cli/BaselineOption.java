@@ -1,5 +1,8 @@
 package org.gpusweep.cli;
 
+import org.gpusweep.model.InputException;
+import org.gpusweep.study.comparison.TradeOffs;
+
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,6 +42,9 @@ final class BaselineOption {
               + " which is better.")
   private @Nullable String measure;
 
+ @Option(names = "--goal", paramLabel = "'FIGURE <= N'", description = "Name the cheapest setting that keeps this limit, such as 'wait_p95_s <= 600'; or none.")
+ private @Nullable String goal;
+
   /** These flags, and for what they leave open an earlier choice. */
   Choice over(Choice earlier, List<String> policies) {
     // A policy's name leaves no doubt of the axis, whatever was compared before.
@@ -47,7 +53,7 @@ final class BaselineOption {
             && baseline != null
             && earlier.compare() != null
             && policies.contains(baseline);
-    return new Choice(ofPolicies ? Compared.POLICY.column() : axis, baseline, measure)
+    return new Choice(ofPolicies ? Compared.POLICY.column() : axis, baseline, measure, goal)
         .over(earlier);
   }
 
@@ -57,7 +63,8 @@ final class BaselineOption {
    * @param fromElsewhere whether the earlier choice is another folder's, so that it too may not fit
    */
   void check(List<Grid> grids, Choice earlier, boolean fromElsewhere) {
-    if (measure != null) {
+    if (over(Choice.USUAL, List.of()).parsedGoal() != null && !TradeOffs.mayApply(grids)) { throw new InputException("--goal needs replay: queued, in which pods wait and nodes cost money"); }
+ if (measure != null) {
       Measures.named(measure);
     }
     if (axis == null && baseline == null && !fromElsewhere) {

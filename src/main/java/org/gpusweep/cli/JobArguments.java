@@ -57,7 +57,11 @@ final class JobArguments {
     mixee.usageMessage().abbreviateSynopsis(true).sortOptions(false);
     for (String name : Keys.under("")) {
       OptionSpec taken = mixee.findOption("--" + name);
-      if (taken != null) {
+      if (taken != null && !name.equals("format")) {
+ // The command reads this flag itself.
+ continue;
+ }
+ if (taken != null) {
         mixee.remove(taken);
         mixee.addOption(
             taken.toBuilder()

@@ -1,5 +1,8 @@
 package org.gpusweep.cli;
 
+import org.gpusweep.engine.scenario.NodeGroups;
+import org.gpusweep.engine.features.Pricing;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -102,7 +105,10 @@ final class PlanCommand implements Callable<Integer> {
       spark.configureLogging();
     }
     Grid grid = job.grid(catalog.hasCatalog() ? job.job() : withTemplate(job.job()));
-    warnOfUnused(grid);
+    if (grid.settingValues().containsKey(NodeGroups.CATALOG.column())) {
+ throw new InputException("plan buys nodes that stay, so it takes no job with autoscale; to compare autoscaled settings, use run --goal");
+ }
+ warnOfUnused(grid);
     Simulator simulator = new Simulator(job.registry());
     lastProgressNs = System.nanoTime();
     if (options.hasMaster() && catalog.isUsed()) {
@@ -129,7 +135,7 @@ final class PlanCommand implements Callable<Integer> {
   private int buy(Buyer.Terms terms) {
     Grid grid = terms.grid();
     List<Node> types = catalog.types(this::warn);
-    Prices prices = catalog.prices();
+    Prices listed = catalog.prices();
     ShoppingText text = new ShoppingText(terms);
     PlanAxes axes = PlanAxes.of(grid);
     for (int first = 0; first < grid.size(); first += grid.seedCount()) {
@@ -139,7 +145,8 @@ final class PlanCommand implements Callable<Integer> {
       } else if (!ScenarioKeys.CLOCK.isMet(settings)) {
         throw new InputException("--goal needs --replay queued, in which pods wait");
       }
-      List<Node> onSale = catalog.hasCatalog() ? types : List.of(template(settings));
+      Prices prices = listed.perHour().isEmpty() ? Pricing.of(settings) : listed;
+ List<Node> onSale = catalog.hasCatalog() ? types : List.of(template(settings));
       String setting = axes.describe(grid.run(first));
       ShoppingList list =
           Buyer.plan(

@@ -285,7 +285,7 @@ public final class QueuedText {
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // Its annotation is not on the class path.
-  private static String text(String format, Object... values) {
+  static String text(String format, Object... values) {
     return String.format(Locale.ROOT, format, values);
   }
 }

@@ -1,5 +1,8 @@
 package org.gpusweep.cli;
 
+import java.util.Objects;
+import org.gpusweep.study.comparison.TradeOffs;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.concurrent.Callable;
@@ -44,11 +47,13 @@ final class ReportCommand implements Callable<Integer> {
     Standings standings =
         Standings.read(
             folder, baseline.over(Choice.rememberedBy(folder), folder.manifest().policies()));
-    Finding finding =
-        amiss.isEmpty() ? Finding.of(standings) : Finding.of(standings).partial(amiss);
-    folder.replaceFile(Report.FILE, Report.html(standings, finding).getBytes(UTF_8));
+    TradeOffs tradeOffs = TradeOffs.of(standings);
+ Finding whole = Objects.requireNonNullElseGet(tradeOffs.finding(), () -> Finding.of(standings));
+ Finding finding = amiss.isEmpty() ? whole : whole.partial(amiss);
+    folder.replaceFile(Report.FILE, Report.html(standings, finding, tradeOffs).getBytes(UTF_8));
     StandingsText.printFinding(standings, finding, console.out());
-    console.out().println("Report: " + Console.oneLine(folder.location().nameOf(Report.FILE)));
+    if (!tradeOffs.lack().isEmpty()) { console.warn(tradeOffs.lack()); }
+ console.out().println("Report: " + Console.oneLine(folder.location().nameOf(Report.FILE)));
     return 0;
   }
 }

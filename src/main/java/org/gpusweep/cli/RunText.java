@@ -70,7 +70,9 @@ final class RunText {
       out.println();
       QueuedText.summary(result).forEach(out::println);
     }
-    if (!ofJob || PhaseText.addsAnything(result)) {
+    List<String> spending = ofJob ? SpendingText.lines(result) : List.of();
+ if (!spending.isEmpty()) { out.println(); spending.forEach(line -> StandingsText.printWrapped(line, out)); }
+ if (!ofJob || PhaseText.addsAnything(result)) {
       out.println();
       PhaseText.print(result, out);
     }

@@ -61,7 +61,7 @@ public record Goal(String column, String operator, double bound) implements Seri
         : Double.NaN;
   }
 
-  boolean isMetBy(double figure) {
+  public boolean isMetBy(double figure) {
     return (isCeiling() ? figure < bound : figure > bound)
         || (figure == bound && operator.endsWith("="));
   }

@@ -33,6 +33,7 @@ public final class LiveCluster {
   private final BitSet paid = new BitSet();
   private int paidCount;
   private long capacityMilli;
+ private long peakCapacityMilli;
   private long cpuCapacityMilli;
   private @Nullable ToIntFunction<Pod> chooser;
   private PluginContext context;
@@ -255,7 +256,9 @@ public final class LiveCluster {
     return capacityMilli;
   }
 
-  public long cpuCapacityMilli() {
+  long peakCapacityMilli() { return peakCapacityMilli; }
+
+ public long cpuCapacityMilli() {
     return cpuCapacityMilli;
   }
 
@@ -283,6 +286,7 @@ public final class LiveCluster {
     paidCount += sign;
     capacityMilli += (long) sign * type.capacityMilli();
     cpuCapacityMilli += sign * type.cpuMilli();
+ peakCapacityMilli = Math.max(peakCapacityMilli, capacityMilli);
   }
 
   private void close(int node) {

@@ -8,6 +8,7 @@ import org.gpusweep.model.Pod;
  *
  * @param unplaced the arrivals that were given up, in order
  * @param arrivedMilli the GPU demand of resident pods and all arrivals
+ * @param capacityMilli with an autoscaler, the most that there has been
  */
 public record Outcome(
     long podsArrived,

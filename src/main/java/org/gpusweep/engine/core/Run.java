@@ -361,7 +361,7 @@ public final class Run {
         podsArrived,
         List.copyOf(unplaced),
         arrivedMilli,
-        cluster.capacityMilli(),
+        cluster.peakCapacityMilli(),
         cluster.allocatedMilli(),
         cluster.fragmentedMilli(),
         cluster.cpuAllocatedMilli());

@@ -73,7 +73,12 @@ public record Objective(
     return figure.column();
   }
 
-  public boolean isTime() {
+  /** Whether a run would look better for leaving pods out, as it then waits or spends less. */
+ public boolean favoursServingFewer() {
+ return isTime() || List.of("cost", "node_hours", "energy_kwh").contains(column());
+ }
+
+ public boolean isTime() {
     return unit == Unit.SECONDS;
   }
 

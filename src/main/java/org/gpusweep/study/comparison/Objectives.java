@@ -92,7 +92,7 @@ final class Objectives {
     if (objective.column().equals(Figure.ALLOCATED.column())) {
       return List.of(objective.figure(), Figure.FRAGMENTED);
     }
-    return objective.isTime()
+    return objective.favoursServingFewer()
         ? List.of(Figure.UNPLACED, objective.figure())
         : List.of(objective.figure());
   }

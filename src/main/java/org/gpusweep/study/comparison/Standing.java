@@ -59,7 +59,7 @@ public final class Standing {
    * node that its agent saturates, whose stall the waits do not show.
    */
   double[] flaws() {
-    boolean queued = metric.isTime() && rank > 0;
+    boolean queued = metric.favoursServingFewer() && rank > 0;
     double saturated = queued ? runs.mean(Figure.SATURATED) : 0;
     return new double[] {
       rank == 0 ? 1 : 0, queued ? runs.mean(Figure.UNPLACED) : 0, saturated > 0 ? saturated : 0

@@ -1,5 +1,7 @@
 package org.gpusweep.study.comparison;
 
+import org.gpusweep.engine.advice.Goal;
+
 import static org.gpusweep.study.comparison.Numbers.count;
 
 import java.util.ArrayList;
@@ -36,6 +38,7 @@ public final class Standings {
       List.of("kube-default", "best-fit", "queue=any-fit", "queue=fifo");
 
   private final ResultFolder folder;
+ private final @Nullable Goal goal;
   private final Map<Setting, SortedMap<String, SeedFigures>> runs = new HashMap<>();
   private final Map<Objective, Tally> tallies = new HashMap<>();
   private final Intervals intervals = new Intervals();
@@ -53,6 +56,7 @@ public final class Standings {
 
   private Standings(ResultFolder folder, Choice choice) {
     this.folder = folder;
+ goal = choice.parsedGoal();
     Axes found = Axes.of(folder);
     Map<String, Set<Optional<Object>>> values = found.values();
     compared = Compared.of(choice, values);
@@ -142,7 +146,9 @@ public final class Standings {
     return compared;
   }
 
-  Intervals intervals() {
+  @Nullable Goal goal() { return goal; }
+
+ Intervals intervals() {
     return intervals;
   }
 

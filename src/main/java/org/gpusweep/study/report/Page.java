@@ -29,7 +29,7 @@ final class Page {
   private static final Map<String, List<String>> SCRIPTS =
       Map.of(
           "report",
-          List.of("lines", "curves", "ranking", "waste", "queue", "axes", "main"),
+          List.of("lines", "curves", "ranking", "waste", "queue", "axes", "tradeoffs", "main"),
           "status",
           List.of("status"));
   private static final Pattern SLOT = Pattern.compile("\\{\\{([a-z]+)}}");

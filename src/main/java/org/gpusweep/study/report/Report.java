@@ -1,5 +1,7 @@
 package org.gpusweep.study.report;
 
+import org.gpusweep.study.comparison.TradeOffs;
+
 import static org.gpusweep.study.comparison.Numbers.count;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -27,7 +29,7 @@ public final class Report {
   private Report() {}
 
   /** The page, which needs no other file and no network. */
-  public static String html(Standings standings, Finding finding) {
+  public static String html(Standings standings, Finding finding, TradeOffs tradeOffs) {
     ResultFolder folder = standings.folder();
     Views views = new Views(standings);
     Details details = new Details(standings, views);
@@ -50,13 +52,14 @@ public final class Report {
       }
     }
     views.write(data, tables, deployable);
-    data.set("axes", AxisEffects.json(standings));
+    data.set("tradeOffs", TradeOffCharts.json(standings, tradeOffs));
+ data.set("axes", AxisEffects.json(standings));
     data.set(
         "failures",
         details.failures.json(details.runCount(), "failed, and are left out of every figure."));
     data.set("warnings", details.warnings.json(details.runCount(), "gave warnings."));
     List<Page.Fact> facts = new Briefing(standings, details).facts(finding, deployable);
-    return Page.of("report", finding.headline(), finding.detail(), facts, data);
+    return Page.of("report", finding.headline(), finding.detail(), TradeOffCharts.facts(facts, tradeOffs, finding), data);
   }
 
   /** What each built-in policy of the folder does. */

@@ -75,6 +75,7 @@ function addViews() {
   ['hashchange', 'pageshow'].forEach((type) => window.addEventListener(type, follow));
 }
 
+addTradeOffs(main, data.tradeOffs);
 if (data.views.length) addViews();
 addOverview(main, data.overview);
 addAxes(main, data.axes);

@@ -1,5 +1,7 @@
 package org.gpusweep.study.report;
 
+import org.gpusweep.study.comparison.TradeOffs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,7 +32,7 @@ class ReportTest {
   private String html() {
     ResultFolder folder = runs.write(dir);
     Standings standings = Standings.read(folder, Choice.USUAL);
-    return Report.html(standings, Finding.of(standings));
+    return Report.html(standings, Finding.of(standings), TradeOffs.of(standings));
   }
 
   private static JsonNode data(String html) throws IOException {
