@@ -1,17 +1,16 @@
 package org.gpusweep.cli;
 
-import org.gpusweep.model.InputException;
-import org.gpusweep.study.comparison.TradeOffs;
-
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.gpusweep.model.InputException;
 import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.Compared;
 import org.gpusweep.study.comparison.Measures;
+import org.gpusweep.study.comparison.TradeOffs;
 import org.gpusweep.study.job.Grid;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -42,8 +41,12 @@ final class BaselineOption {
               + " which is better.")
   private @Nullable String measure;
 
- @Option(names = "--goal", paramLabel = "'FIGURE <= N'", description = "Name the cheapest setting that keeps this limit, such as 'wait_p95_s <= 600'; or none.")
- private @Nullable String goal;
+  @Option(
+      names = "--goal",
+      paramLabel = "'FIGURE <= N'",
+      description =
+          "Name the cheapest setting that keeps this limit, such as 'wait_p95_s <= 600'; or none.")
+  private @Nullable String goal;
 
   /** These flags, and for what they leave open an earlier choice. */
   Choice over(Choice earlier, List<String> policies) {
@@ -63,8 +66,11 @@ final class BaselineOption {
    * @param fromElsewhere whether the earlier choice is another folder's, so that it too may not fit
    */
   void check(List<Grid> grids, Choice earlier, boolean fromElsewhere) {
-    if (over(Choice.USUAL, List.of()).parsedGoal() != null && !TradeOffs.mayApply(grids)) { throw new InputException("--goal needs replay: queued, in which pods wait and nodes cost money"); }
- if (measure != null) {
+    if (over(Choice.USUAL, List.of()).parsedGoal() != null && !TradeOffs.mayApply(grids)) {
+      throw new InputException(
+          "--goal needs replay: queued, in which pods wait and nodes cost money");
+    }
+    if (measure != null) {
       Measures.named(measure);
     }
     if (axis == null && baseline == null && !fromElsewhere) {

@@ -58,10 +58,10 @@ final class JobArguments {
     for (String name : Keys.under("")) {
       OptionSpec taken = mixee.findOption("--" + name);
       if (taken != null && !name.equals("format")) {
- // The command reads this flag itself.
- continue;
- }
- if (taken != null) {
+        // The command reads this flag itself.
+        continue;
+      }
+      if (taken != null) {
         mixee.remove(taken);
         mixee.addOption(
             taken.toBuilder()

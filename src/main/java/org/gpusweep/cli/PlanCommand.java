@@ -1,8 +1,5 @@
 package org.gpusweep.cli;
 
-import org.gpusweep.engine.scenario.NodeGroups;
-import org.gpusweep.engine.features.Pricing;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -19,8 +16,10 @@ import org.gpusweep.engine.advice.Goal;
 import org.gpusweep.engine.advice.Plan;
 import org.gpusweep.engine.advice.PlanNotes;
 import org.gpusweep.engine.advice.Planner;
+import org.gpusweep.engine.features.Pricing;
 import org.gpusweep.engine.features.phases.PhaseKeys;
 import org.gpusweep.engine.features.preemption.Preemption;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.simulation.Simulator;
@@ -106,9 +105,10 @@ final class PlanCommand implements Callable<Integer> {
     }
     Grid grid = job.grid(catalog.hasCatalog() ? job.job() : withTemplate(job.job()));
     if (grid.settingValues().containsKey(NodeGroups.CATALOG.column())) {
- throw new InputException("plan buys nodes that stay, so it takes no job with autoscale; to compare autoscaled settings, use run --goal");
- }
- warnOfUnused(grid);
+      throw new InputException(
+          "plan buys nodes that stay, so it takes no job with autoscale; to compare autoscaled settings, use run --goal");
+    }
+    warnOfUnused(grid);
     Simulator simulator = new Simulator(job.registry());
     lastProgressNs = System.nanoTime();
     if (options.hasMaster() && catalog.isUsed()) {
@@ -146,7 +146,7 @@ final class PlanCommand implements Callable<Integer> {
         throw new InputException("--goal needs --replay queued, in which pods wait");
       }
       Prices prices = listed.perHour().isEmpty() ? Pricing.of(settings) : listed;
- List<Node> onSale = catalog.hasCatalog() ? types : List.of(template(settings));
+      List<Node> onSale = catalog.hasCatalog() ? types : List.of(template(settings));
       String setting = axes.describe(grid.run(first));
       ShoppingList list =
           Buyer.plan(

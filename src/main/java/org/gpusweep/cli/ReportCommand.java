@@ -1,16 +1,15 @@
 package org.gpusweep.cli;
 
-import java.util.Objects;
-import org.gpusweep.study.comparison.TradeOffs;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.Finding;
 import org.gpusweep.study.comparison.NextSteps;
 import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.comparison.TradeOffs;
 import org.gpusweep.study.report.Report;
 import org.gpusweep.study.results.ResultFolder;
 import picocli.CommandLine.Command;
@@ -48,12 +47,14 @@ final class ReportCommand implements Callable<Integer> {
         Standings.read(
             folder, baseline.over(Choice.rememberedBy(folder), folder.manifest().policies()));
     TradeOffs tradeOffs = TradeOffs.of(standings);
- Finding whole = Objects.requireNonNullElseGet(tradeOffs.finding(), () -> Finding.of(standings));
- Finding finding = amiss.isEmpty() ? whole : whole.partial(amiss);
+    Finding whole = Objects.requireNonNullElseGet(tradeOffs.finding(), () -> Finding.of(standings));
+    Finding finding = amiss.isEmpty() ? whole : whole.partial(amiss);
     folder.replaceFile(Report.FILE, Report.html(standings, finding, tradeOffs).getBytes(UTF_8));
     StandingsText.printFinding(standings, finding, console.out());
-    if (!tradeOffs.lack().isEmpty()) { console.warn(tradeOffs.lack()); }
- console.out().println("Report: " + Console.oneLine(folder.location().nameOf(Report.FILE)));
+    if (!tradeOffs.lack().isEmpty()) {
+      console.warn(tradeOffs.lack());
+    }
+    console.out().println("Report: " + Console.oneLine(folder.location().nameOf(Report.FILE)));
     return 0;
   }
 }

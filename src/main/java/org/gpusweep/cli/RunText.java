@@ -71,8 +71,11 @@ final class RunText {
       QueuedText.summary(result).forEach(out::println);
     }
     List<String> spending = ofJob ? SpendingText.lines(result) : List.of();
- if (!spending.isEmpty()) { out.println(); spending.forEach(line -> StandingsText.printWrapped(line, out)); }
- if (!ofJob || PhaseText.addsAnything(result)) {
+    if (!spending.isEmpty()) {
+      out.println();
+      spending.forEach(line -> StandingsText.printWrapped(line, out));
+    }
+    if (!ofJob || PhaseText.addsAnything(result)) {
       out.println();
       PhaseText.print(result, out);
     }

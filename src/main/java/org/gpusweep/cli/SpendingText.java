@@ -3,15 +3,14 @@ package org.gpusweep.cli;
 import static org.gpusweep.cli.QueuedText.text;
 
 import java.util.ArrayList;
+import java.util.List;
+import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.features.autoscale.Autoscaling;
 import org.gpusweep.engine.features.cost.Bill;
-import org.gpusweep.engine.features.energy.Energy;
 import org.gpusweep.engine.features.cost.HourlyCost;
-import java.util.List;
-import java.util.Locale;
 import org.gpusweep.engine.features.cost.Money;
+import org.gpusweep.engine.features.energy.Energy;
 import org.gpusweep.engine.features.energy.Power;
-import org.gpusweep.engine.core.Result;
 
 /** What one run costs and draws, in words. */
 final class SpendingText {
@@ -29,11 +28,20 @@ final class SpendingText {
       lines.add(
           text("%,.2f node-hours cost ", result.rows(Bill.HOURS).get(0))
               + split(money)
-              + (money.booting() > 0 ? text(" (%,.2f of that while nodes boot).", money.booting()) : "."));
+              + (money.booting() > 0
+                  ? text(" (%,.2f of that while nodes boot).", money.booting())
+                  : "."));
     }
-    result.rows(HourlyCost.FIGURES).forEach(money -> lines.add("An hour costs " + split(money) + "."));
-    result.rows(Energy.FIGURES).forEach(kwh -> lines.add(text("GPUs and CPUs take an estimated %,.2f kWh.", kwh)));
-    result.rows(Power.FIGURES).forEach(watts -> lines.add(text("GPUs and CPUs draw an estimated %,.2f kW.", watts / 1000)));
+    result
+        .rows(HourlyCost.FIGURES)
+        .forEach(money -> lines.add("An hour costs " + split(money) + "."));
+    result
+        .rows(Energy.FIGURES)
+        .forEach(kwh -> lines.add(text("GPUs and CPUs take an estimated %,.2f kWh.", kwh)));
+    result
+        .rows(Power.FIGURES)
+        .forEach(
+            watts -> lines.add(text("GPUs and CPUs draw an estimated %,.2f kW.", watts / 1000)));
     return lines;
   }
 

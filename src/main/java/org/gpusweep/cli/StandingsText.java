@@ -1,9 +1,5 @@
 package org.gpusweep.cli;
 
-import org.gpusweep.study.comparison.Frontier;
-import org.gpusweep.study.comparison.TradeOffText;
-import org.gpusweep.study.comparison.TradeOffs;
-
 import java.io.PrintWriter;
 import java.util.List;
 import org.gpusweep.engine.spec.Objective;
@@ -11,12 +7,15 @@ import org.gpusweep.study.comparison.Breakdown;
 import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.ComparisonsTable;
 import org.gpusweep.study.comparison.Finding;
+import org.gpusweep.study.comparison.Frontier;
 import org.gpusweep.study.comparison.Groups;
 import org.gpusweep.study.comparison.NextSteps;
 import org.gpusweep.study.comparison.RankedTables;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.comparison.TextRows;
+import org.gpusweep.study.comparison.TradeOffText;
+import org.gpusweep.study.comparison.TradeOffs;
 import org.gpusweep.study.comparison.Wording;
 import org.gpusweep.study.results.Deployable;
 import org.gpusweep.study.results.ResultFolder;
@@ -27,7 +26,7 @@ final class StandingsText {
   private static final int MAX_LEADERS = 20;
   private static final int MAX_TENANT_ROWS = 40;
   private static final int MAX_FRONTIERS = 3;
- private static final int WIDTH = 100;
+  private static final int WIDTH = 100;
 
   private StandingsText() {}
 
@@ -41,28 +40,36 @@ final class StandingsText {
 
   static void print(Standings standings, PrintWriter out) {
     TradeOffs tradeOffs = TradeOffs.of(standings);
- if (tradeOffs.finding() == null) {
- printRanking(standings, out);
- }
- printTradeOffs(tradeOffs, out);
- }
+    if (tradeOffs.finding() == null) {
+      printRanking(standings, out);
+    }
+    printTradeOffs(tradeOffs, out);
+  }
 
- /** With a goal, they stand in place of the ranking. */
- private static void printTradeOffs(TradeOffs tradeOffs, PrintWriter out) {
- if (!tradeOffs.lack().isEmpty()) { printWrapped(tradeOffs.lack(), out); }
- List<Frontier> frontiers = tradeOffs.frontiers();
- for (Frontier frontier : frontiers.stream().limit(MAX_FRONTIERS).toList()) {
- TradeOffText text = tradeOffs.text(frontier);
- if (tradeOffs.goal() == null || !frontier.equals(frontiers.get(0))) { out.println(); }
- printWrapped(text.title() + ":", out);
- print(text.table(MAX_LEADERS), out);
- if (tradeOffs.goal() != null) { printAnswer(text.finding(), out); }
- }
- if (frontiers.size() > MAX_FRONTIERS) { printWrapped("The report has more demands than these.", out); }
- }
+  /** With a goal, they stand in place of the ranking. */
+  private static void printTradeOffs(TradeOffs tradeOffs, PrintWriter out) {
+    if (!tradeOffs.lack().isEmpty()) {
+      printWrapped(tradeOffs.lack(), out);
+    }
+    List<Frontier> frontiers = tradeOffs.frontiers();
+    for (Frontier frontier : frontiers.stream().limit(MAX_FRONTIERS).toList()) {
+      TradeOffText text = tradeOffs.text(frontier);
+      if (tradeOffs.goal() == null || !frontier.equals(frontiers.get(0))) {
+        out.println();
+      }
+      printWrapped(text.title() + ":", out);
+      print(text.table(MAX_LEADERS), out);
+      if (tradeOffs.goal() != null) {
+        printAnswer(text.finding(), out);
+      }
+    }
+    if (frontiers.size() > MAX_FRONTIERS) {
+      printWrapped("The report has more demands than these.", out);
+    }
+  }
 
- private static void printRanking(Standings standings, PrintWriter out) {
- RankedTables tables = RankedTables.forTerminal(standings);
+  private static void printRanking(Standings standings, PrintWriter out) {
+    RankedTables tables = RankedTables.forTerminal(standings);
     int policies = standings.policies().size();
     for (Objective metric : standings.metrics()) {
       List<Setting> settings = standings.settings(metric);
@@ -99,11 +106,13 @@ final class StandingsText {
   }
 
   private static void printAnswer(Finding finding, PrintWriter out) {
- printWrapped(Wording.join(finding.headline(), finding.detail()), out);
- if (!finding.certainty().isEmpty()) { printWrapped("How sure: " + finding.certainty(), out); }
- }
+    printWrapped(Wording.join(finding.headline(), finding.detail()), out);
+    if (!finding.certainty().isEmpty()) {
+      printWrapped("How sure: " + finding.certainty(), out);
+    }
+  }
 
- /** Another axis than the policy, such as a quota, moves waits from one tenant to another. */
+  /** Another axis than the policy, such as a quota, moves waits from one tenant to another. */
   private static void printTenants(Standings standings, PrintWriter out) {
     if (standings.compared().isPolicy() || standings.policies().size() < 2) {
       return;

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -70,13 +71,18 @@ public final class Filling {
   }
 
   /** For copies of those that ask for a GPU, or of those that do not. */
+  @SuppressWarnings("ReferenceEquality")
   public Filling(LiveCluster cluster, List<Pod> pods, boolean withGpus) {
     this.cluster = cluster;
     Map<List<Object>, List<PodShape>> least = new HashMap<>();
     Set<List<Object>> seen = new HashSet<>();
+    // A trace shares these objects among its pods, which spares most of them the hashing.
+    IdentityHashMap<PodShape, PodRules> lastRules = new IdentityHashMap<>();
     for (Pod pod : pods) {
       PodRules rules = pod.spec().rules();
-      if ((pod.shape().gpuCount() > 0) == withGpus && rules.control().refusal().isEmpty()) {
+      if ((pod.shape().gpuCount() > 0) == withGpus
+          && lastRules.put(pod.shape(), rules) != rules
+          && rules.control().refusal().isEmpty()) {
         NodeRules nodes = rules.unpinned().nodes();
         Reach reach = new Reach(nodes, rules.tolerations());
         if (seen.add(List.of(pod.shape(), reach, rules.hostPorts(), rules.antiAffinity()))) {

@@ -33,7 +33,7 @@ public final class LiveCluster {
   private final BitSet paid = new BitSet();
   private int paidCount;
   private long capacityMilli;
- private long peakCapacityMilli;
+  private long peakCapacityMilli;
   private long cpuCapacityMilli;
   private @Nullable ToIntFunction<Pod> chooser;
   private PluginContext context;
@@ -256,9 +256,11 @@ public final class LiveCluster {
     return capacityMilli;
   }
 
-  long peakCapacityMilli() { return peakCapacityMilli; }
+  long peakCapacityMilli() {
+    return peakCapacityMilli;
+  }
 
- public long cpuCapacityMilli() {
+  public long cpuCapacityMilli() {
     return cpuCapacityMilli;
   }
 
@@ -286,7 +288,7 @@ public final class LiveCluster {
     paidCount += sign;
     capacityMilli += (long) sign * type.capacityMilli();
     cpuCapacityMilli += sign * type.cpuMilli();
- peakCapacityMilli = Math.max(peakCapacityMilli, capacityMilli);
+    peakCapacityMilli = Math.max(peakCapacityMilli, capacityMilli);
   }
 
   private void close(int node) {

@@ -74,11 +74,11 @@ public record Objective(
   }
 
   /** Whether a run would look better for leaving pods out, as it then waits or spends less. */
- public boolean favoursServingFewer() {
- return isTime() || List.of("cost", "node_hours", "energy_kwh").contains(column());
- }
+  public boolean favoursServingFewer() {
+    return isTime() || List.of("cost", "node_hours", "energy_kwh").contains(column());
+  }
 
- public boolean isTime() {
+  public boolean isTime() {
     return unit == Unit.SECONDS;
   }
 

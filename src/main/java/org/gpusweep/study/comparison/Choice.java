@@ -1,12 +1,11 @@
 package org.gpusweep.study.comparison;
 
-import org.gpusweep.engine.advice.Goal;
-import org.gpusweep.engine.spec.Key;
-
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.gpusweep.engine.advice.Goal;
+import org.gpusweep.engine.spec.Key;
 import org.gpusweep.study.results.ResultFolder;
 import org.jspecify.annotations.Nullable;
 
@@ -19,19 +18,28 @@ import org.jspecify.annotations.Nullable;
  * @param rankBy a measure, with {@code :min} or {@code :max} if the user says which is better
  * @param goal a limit, within which the cheapest setting is sought; or {@code none}
  */
-public record Choice(@Nullable String compare, @Nullable String baseline, @Nullable String rankBy, @Nullable String goal) {
+public record Choice(
+    @Nullable String compare,
+    @Nullable String baseline,
+    @Nullable String rankBy,
+    @Nullable String goal) {
   public static final Choice USUAL = new Choice(null, null, null);
 
- public Choice(@Nullable String compare, @Nullable String baseline, @Nullable String rankBy) { this(compare, baseline, rankBy, null); }
+  public Choice(@Nullable String compare, @Nullable String baseline, @Nullable String rankBy) {
+    this(compare, baseline, rankBy, null);
+  }
 
- /** Null if there is none. */
- public @Nullable Goal parsedGoal() { return goal == null || goal.equals(Key.NONE) ? null : Goal.parse(goal); }
+  /** Null if there is none. */
+  public @Nullable Goal parsedGoal() {
+    return goal == null || goal.equals(Key.NONE) ? null : Goal.parse(goal);
+  }
 
   /** What {@code run} was given for this folder. An earlier release left it only in its table. */
   public static Choice rememberedBy(ResultFolder folder) {
     Map<String, String> stored = folder.history().comparison();
     if (stored != null) {
-      return new Choice(stored.get("compare"), stored.get("baseline"), stored.get("rank_by"), stored.get("goal"));
+      return new Choice(
+          stored.get("compare"), stored.get("baseline"), stored.get("rank_by"), stored.get("goal"));
     }
     String baseline = ComparisonsTable.stored(folder, "baseline");
     List<String> policies = folder.manifest().policies();
@@ -59,8 +67,10 @@ public record Choice(@Nullable String compare, @Nullable String baseline, @Nulla
     if (rankBy != null) {
       stored.put("rank_by", rankBy);
     }
-    if (goal != null) { stored.put("goal", goal); }
- standings.folder().remember(stored);
+    if (goal != null) {
+      stored.put("goal", goal);
+    }
+    standings.folder().remember(stored);
   }
 
   /** This, with what it leaves open taken from an earlier choice that is about the same axis. */
@@ -69,6 +79,7 @@ public record Choice(@Nullable String compare, @Nullable String baseline, @Nulla
     return new Choice(
         compare != null ? compare : earlier.compare,
         baseline != null || !sameAxis ? baseline : earlier.baseline,
-        rankBy != null ? rankBy : earlier.rankBy, goal != null ? goal : earlier.goal);
+        rankBy != null ? rankBy : earlier.rankBy,
+        goal != null ? goal : earlier.goal);
   }
 }

@@ -40,7 +40,8 @@ public record Difference(
     int level = (int) Arrays.stream(differences).filter(value -> value == 0).count();
     boolean small =
         Math.abs(amount.mean()) <= Measures.least(metric, Math.abs(other.mean(metric.figure())));
-    double unstarted = metric.favoursServingFewer() ? StatUtils.sum(policy.minus(other, Figure.UNPLACED)) : 0;
+    double unstarted =
+        metric.favoursServingFewer() ? StatUtils.sum(policy.minus(other, Figure.UNPLACED)) : 0;
     if (amount.mean() != 0
         && differences.length > 1
         && policy.isConstant(metric.figure())

@@ -3,12 +3,12 @@ package org.gpusweep.study.comparison;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import org.gpusweep.engine.spec.Figure;
-import org.gpusweep.engine.advice.Goal;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.gpusweep.engine.spec.Objective;
 import java.util.stream.Stream;
+import org.gpusweep.engine.advice.Goal;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
+import org.jspecify.annotations.Nullable;
 
 /** Settings that serve one demand, and those of them that no other beats on both cost and waits. */
 public final class Frontier {
@@ -129,7 +129,8 @@ public final class Frontier {
   /** Those that meet the goal, the best first: the cheapest or, within a budget, the quickest. */
   List<Point> withinGoal() {
     Stream<Point> within = points.stream().filter(this::meetsGoal);
-    return (isBudget(goal) ? within.sorted(Comparator.comparingDouble(this::badness)) : within).toList();
+    return (isBudget(goal) ? within.sorted(Comparator.comparingDouble(this::badness)) : within)
+        .toList();
   }
 
   static boolean isBudget(@Nullable Goal goal) {

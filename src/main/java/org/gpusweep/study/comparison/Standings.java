@@ -1,7 +1,5 @@
 package org.gpusweep.study.comparison;
 
-import org.gpusweep.engine.advice.Goal;
-
 import static org.gpusweep.study.comparison.Numbers.count;
 
 import java.util.ArrayList;
@@ -21,6 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.gpusweep.engine.advice.Goal;
 import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.results.Manifest;
@@ -38,7 +37,7 @@ public final class Standings {
       List.of("kube-default", "best-fit", "queue=any-fit", "queue=fifo");
 
   private final ResultFolder folder;
- private final @Nullable Goal goal;
+  private final @Nullable Goal goal;
   private final Map<Setting, SortedMap<String, SeedFigures>> runs = new HashMap<>();
   private final Map<Objective, Tally> tallies = new HashMap<>();
   private final Intervals intervals = new Intervals();
@@ -56,7 +55,7 @@ public final class Standings {
 
   private Standings(ResultFolder folder, Choice choice) {
     this.folder = folder;
- goal = choice.parsedGoal();
+    goal = choice.parsedGoal();
     Axes found = Axes.of(folder);
     Map<String, Set<Optional<Object>>> values = found.values();
     compared = Compared.of(choice, values);
@@ -146,9 +145,11 @@ public final class Standings {
     return compared;
   }
 
-  @Nullable Goal goal() { return goal; }
+  @Nullable Goal goal() {
+    return goal;
+  }
 
- Intervals intervals() {
+  Intervals intervals() {
     return intervals;
   }
 

@@ -2,13 +2,13 @@ package org.gpusweep.study.comparison;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.gpusweep.engine.advice.Goal;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.gpusweep.engine.spec.Objective;
 import java.util.Objects;
 import java.util.Set;
+import org.gpusweep.engine.advice.Goal;
+import org.gpusweep.engine.spec.Objective;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Frontier} as a table, and the answer to a goal in words. */
 public final class TradeOffText {
@@ -27,10 +27,15 @@ public final class TradeOffText {
   }
 
   public String title() {
-    return "Cost against " + measure.words() + (frontier.label().isEmpty() ? "" : ", with " + frontier.label());
+    return "Cost against "
+        + measure.words()
+        + (frontier.label().isEmpty() ? "" : ", with " + frontier.label());
   }
 
-  /** All settings if there are at most so many; else the goal's answer and those that are not beaten. */
+  /**
+   * All settings if there are at most so many; else the goal's answer and those that are not
+   * beaten.
+   */
   public List<Frontier.Point> shown(int most) {
     List<Frontier.Point> unbeaten = frontier.unbeaten();
     Set<Frontier.Point> kept = new HashSet<>(frontier.withinGoal().stream().limit(1).toList());
@@ -46,7 +51,8 @@ public final class TradeOffText {
   public TextRows table(int most) {
     List<Frontier.Point> shown = shown(most);
     boolean drains = shown.stream().anyMatch(point -> point.runs.mean(Frontier.DRAINED) > 0);
-    List<String> header = new ArrayList<>(List.of("setting", "cost", "idle %", measure.figure().heading()));
+    List<String> header =
+        new ArrayList<>(List.of("setting", "cost", "idle %", measure.figure().heading()));
     header.addAll(drains ? List.of("pods drained") : List.of());
     header.addAll(goal == null ? List.of("verdict") : List.of("goal", "verdict"));
     List<List<String>> rows = new ArrayList<>();
@@ -77,7 +83,9 @@ public final class TradeOffText {
                     .formatted(
                         shown.size(),
                         Numbers.count(frontier.points().size(), "setting"),
-                        frontier.unbeaten().size() == 1 ? "1 is" : frontier.unbeaten().size() + " are"));
+                        frontier.unbeaten().size() == 1
+                            ? "1 is"
+                            : frontier.unbeaten().size() + " are"));
     return new TextRows(header, rows, List.of(note));
   }
 
@@ -106,10 +114,14 @@ public final class TradeOffText {
         "%sThe %s setting that meets %s on every seed is %s"
             .formatted(where, budget ? "quickest" : "cheapest", limit, describe(best)),
         Wording.join(
-            budget || cheapest.cost == best.cost ? "" : "Without the goal, the cheapest is " + describe(cheapest),
+            budget || cheapest.cost == best.cost
+                ? ""
+                : "Without the goal, the cheapest is " + describe(cheapest),
             unplaced),
         Wording.join(
-            within.size() == 1 ? "No other setting meets the goal." : lead(within, budget ? measure : COST),
+            within.size() == 1
+                ? "No other setting meets the goal."
+                : lead(within, budget ? measure : COST),
             standings.gaps()),
         "",
         null);
@@ -117,7 +129,8 @@ public final class TradeOffText {
 
   private String describe(Frontier.Point point) {
     return "%s: %s, and %s."
-        .formatted(point.name, Wording.result(COST, point.cost), Wording.result(measure, point.value));
+        .formatted(
+            point.name, Wording.result(COST, point.cost), Wording.result(measure, point.value));
   }
 
   /** How far the runner-up is behind, seed by seed. */
@@ -143,6 +156,8 @@ public final class TradeOffText {
     return Wording.join(
         start + Wording.span(by, gap.low(), gap.high(), false) + " (95% interval).",
         gap.low() <= 0 ? "So either may be the better." : "",
-        standings.replaysOneTrace(standings.settings().get(0)) ? "Every seed has the same arrivals." : "");
+        standings.replaysOneTrace(standings.settings().get(0))
+            ? "Every seed has the same arrivals."
+            : "");
   }
 }

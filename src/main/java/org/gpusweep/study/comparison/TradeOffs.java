@@ -1,25 +1,27 @@
 package org.gpusweep.study.comparison;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.gpusweep.engine.spec.Figure;
-import org.gpusweep.engine.advice.Goal;
-import org.gpusweep.study.job.Grid;
 import java.util.HashMap;
 import java.util.List;
-import org.gpusweep.study.results.Manifest;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.gpusweep.engine.spec.Objective;
-import java.util.regex.Pattern;
-import org.gpusweep.study.results.Row;
-import java.util.stream.Stream;
-import org.gpusweep.engine.spec.Table;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.gpusweep.engine.advice.Goal;
+import org.gpusweep.engine.spec.Figure;
+import org.gpusweep.engine.spec.Objective;
+import org.gpusweep.engine.spec.Table;
+import org.gpusweep.study.job.Grid;
+import org.gpusweep.study.results.Manifest;
+import org.gpusweep.study.results.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Cost against waits, over every setting and policy of a folder whose queued runs have prices. */
 public final class TradeOffs {
-  /** Axes that change what is asked for or what it costs. No one can choose a cheaper value of them. */
+  /**
+   * Axes that change what is asked for or what it costs. No one can choose a cheaper value of them.
+   */
   private static final Pattern GIVEN =
       Pattern.compile(
           "workload|inflation|growth|arrival_rate|order|repack|residents|prices|power|columns|format|where|gpus_per_node"
@@ -48,8 +50,7 @@ public final class TradeOffs {
   public static boolean mayApply(List<Grid> grids) {
     return grids.stream()
         .anyMatch(
-            grid ->
-                grid.settingValues().getOrDefault("replay", List.of()).contains("queued"));
+            grid -> grid.settingValues().getOrDefault("replay", List.of()).contains("queued"));
   }
 
   /** One for each demand; none if there is nothing to choose from. */
@@ -80,15 +81,19 @@ public final class TradeOffs {
     }
     Finding first = text(frontiers.get(0)).finding();
     String others = frontiers.size() == 1 ? "" : "Each other demand has an answer of its own.";
-    return new Finding(first.headline(), Wording.join(first.detail(), others), first.certainty(), "", null);
+    return new Finding(
+        first.headline(), Wording.join(first.detail(), others), first.certainty(), "", null);
   }
 
   private List<Frontier> read() {
     List<String> figures = new ArrayList<>(Frontier.PARTS);
-    figures.addAll(List.of(Frontier.COST.column(), measure.column(), Figure.UNPLACED.column(), Frontier.DRAINED));
+    figures.addAll(
+        List.of(
+            Frontier.COST.column(), measure.column(), Figure.UNPLACED.column(), Frontier.DRAINED));
     List<String> asked = new ArrayList<>(standings.settingColumns());
     asked.addAll(figures);
-    asked.addAll(List.of(standings.compared().column(), Manifest.SEED, "status", SeedFigures.WINDOW));
+    asked.addAll(
+        List.of(standings.compared().column(), Manifest.SEED, "status", SeedFigures.WINDOW));
     Map<String, Map<String, Frontier.Point>> byDemand = new TreeMap<>(Setting.VALUE_ORDER);
     standings.folder().scan(Table.RUNS, asked, row -> add(row, figures, byDemand));
     return byDemand.entrySet().stream()
@@ -97,7 +102,8 @@ public final class TradeOffs {
         .toList();
   }
 
-  private void add(Row row, List<String> figures, Map<String, Map<String, Frontier.Point>> byDemand) {
+  private void add(
+      Row row, List<String> figures, Map<String, Map<String, Frontier.Point>> byDemand) {
     boolean ok = row.text("status").equals("ok");
     if (ok && Double.isNaN(row.number(Frontier.COST.column()))) {
       return;
@@ -111,7 +117,9 @@ public final class TradeOffs {
                 words(setting, policy, false),
                 name ->
                     new Frontier.Point(
-                        name.isEmpty() ? "the only setting" : name, policy, new SeedFigures(figures)));
+                        name.isEmpty() ? "the only setting" : name,
+                        policy,
+                        new SeedFigures(figures)));
     if (ok) {
       point.runs.add(
           row.whole(Manifest.SEED),
@@ -130,7 +138,8 @@ public final class TradeOffs {
         standings.axes().stream()
             .filter(axis -> GIVEN.matcher(standings.columns().get(axis)).matches() == given)
             .toList();
-    boolean named = standings.policies().size() > 1 && GIVEN.matcher(compared.column()).matches() == given;
+    boolean named =
+        standings.policies().size() > 1 && GIVEN.matcher(compared.column()).matches() == given;
     return Stream.of(named ? compared.inWords(policy) : "", standings.label(setting, axes, ", "))
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining(", "));

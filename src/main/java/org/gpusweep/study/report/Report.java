@@ -1,7 +1,5 @@
 package org.gpusweep.study.report;
 
-import org.gpusweep.study.comparison.TradeOffs;
-
 import static org.gpusweep.study.comparison.Numbers.count;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -17,6 +15,7 @@ import org.gpusweep.study.comparison.NextSteps;
 import org.gpusweep.study.comparison.RankedTables;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.comparison.TradeOffs;
 import org.gpusweep.study.results.Deployable;
 import org.gpusweep.study.results.ResultFolder;
 
@@ -53,13 +52,18 @@ public final class Report {
     }
     views.write(data, tables, deployable);
     data.set("tradeOffs", TradeOffCharts.json(standings, tradeOffs));
- data.set("axes", AxisEffects.json(standings));
+    data.set("axes", AxisEffects.json(standings));
     data.set(
         "failures",
         details.failures.json(details.runCount(), "failed, and are left out of every figure."));
     data.set("warnings", details.warnings.json(details.runCount(), "gave warnings."));
     List<Page.Fact> facts = new Briefing(standings, details).facts(finding, deployable);
-    return Page.of("report", finding.headline(), finding.detail(), TradeOffCharts.facts(facts, tradeOffs, finding), data);
+    return Page.of(
+        "report",
+        finding.headline(),
+        finding.detail(),
+        TradeOffCharts.facts(facts, tradeOffs, finding),
+        data);
   }
 
   /** What each built-in policy of the folder does. */

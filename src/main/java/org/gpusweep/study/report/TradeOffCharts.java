@@ -1,12 +1,12 @@
 package org.gpusweep.study.report;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.gpusweep.engine.advice.Goal;
 import org.gpusweep.study.comparison.Finding;
 import org.gpusweep.study.comparison.Frontier;
-import org.gpusweep.engine.advice.Goal;
-import java.util.List;
 import org.gpusweep.study.comparison.Numbers;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.comparison.TradeOffText;
 import org.gpusweep.study.comparison.TradeOffs;
@@ -46,7 +46,11 @@ final class TradeOffCharts {
         one.set("parts", PageJson.numbers(point.parts(), value -> value));
       }
       int left = tradeOffs.frontiers().size() - MAX_FRONTIERS;
-      json.put("note", all.size() == MAX_FRONTIERS && left > 0 ? "The page leaves out " + Numbers.count(left, "further demand") + "." : "");
+      json.put(
+          "note",
+          all.size() == MAX_FRONTIERS && left > 0
+              ? "The page leaves out " + Numbers.count(left, "further demand") + "."
+              : "");
     }
     return all;
   }

@@ -1,7 +1,5 @@
 package org.gpusweep.study.report;
 
-import org.gpusweep.study.comparison.TradeOffs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +16,7 @@ import org.gpusweep.study.comparison.ComparisonsTable;
 import org.gpusweep.study.comparison.Finding;
 import org.gpusweep.study.comparison.MadeUpFolder;
 import org.gpusweep.study.comparison.Standings;
+import org.gpusweep.study.comparison.TradeOffs;
 import org.gpusweep.study.results.ResultFolder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -41,7 +41,7 @@ final class Fleet {
   }
 
   boolean canGrow() {
-    return groups.stream().anyMatch(group -> !group.free().isEmpty());
+    return run.cluster().paidNodes() < groupOf.length;
   }
 
   /** When a node that boots will join. */

@@ -3,7 +3,6 @@ package org.gpusweep.engine.features.cost;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.engine.core.Filling;
-import org.gpusweep.engine.core.GpuAccount;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.NodeMeter;
@@ -75,13 +74,13 @@ final class PricedNodes implements NodeMeter.Rates {
       double usable = cpuPods.hasRoom(node) ? price - used : 0;
       return new double[] {price, used, usable, price - used - usable, 0};
     }
-    GpuAccount account = gpuPods.of(node, state, false);
-    double all = (double) account.capacityMilli();
+    long usable = state.idleMilli() == 0 ? 0 : gpuPods.of(node, state, false).usableMilli();
+    double all = state.type().capacityMilli();
     return new double[] {
       price,
-      price * (account.allocatedMilli() / all),
-      price * (account.usableMilli() / all),
-      price * (account.unusableMilli() / all),
+      price * ((all - state.idleMilli()) / all),
+      price * (usable / all),
+      price * ((state.idleMilli() - usable) / all),
       0
     };
   }
