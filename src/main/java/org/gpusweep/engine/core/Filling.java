@@ -156,11 +156,10 @@ public final class Filling {
   /** For the node as it once was. Ports and anti-affinity go by the pods that it has now. */
   public GpuAccount of(int rank, NodeState state, boolean failed) {
     Node node = cluster.nodes().get(rank);
-    boolean down =
-        failed
-            || node.traits().taints().stream()
-                .map(Taint::key)
-                .anyMatch(key -> key.equals(Taint.NOT_READY) || key.equals(Taint.UNREACHABLE));
+    boolean down = failed;
+    for (Taint taint : node.traits().taints()) {
+      down |= taint.key().equals(Taint.NOT_READY) || taint.key().equals(Taint.UNREACHABLE);
+    }
     if (down || state.idleMilli() == 0) {
       return account(state, state, IdleCause.DOWN);
     }

@@ -16,12 +16,17 @@ import org.gpusweep.plugin.Filter;
 public final class Sketch implements AutoCloseable {
   private final NodeStates states;
   private final List<Filter> filters;
+
+  /** Whether there is any filter but that of pins, which keeps no count of pods. */
+  private final boolean hasRules;
+
   private final NodePresence presence;
   private final List<Runnable> undo = new ArrayList<>();
 
   public Sketch(Scheduler scheduler, NodePresence presence) {
     states = scheduler.states();
     filters = scheduler.profile().filters();
+    hasRules = filters.size() > 1;
     this.presence = presence;
   }
 
@@ -57,8 +62,10 @@ public final class Sketch implements AutoCloseable {
 
   /** Has the filters forget a pod whose node is to go. Its resources are not freed. */
   public void lift(Pod pod, int node) {
-    filters.forEach(filter -> filter.removed(pod, node));
-    undo.add(() -> filters.forEach(filter -> filter.placed(pod, node)));
+    if (hasRules) {
+      filters.forEach(filter -> filter.removed(pod, node));
+      undo.add(() -> filters.forEach(filter -> filter.placed(pod, node)));
+    }
   }
 
   /** Has a node that is to go count in no domain. */
@@ -86,8 +93,10 @@ public final class Sketch implements AutoCloseable {
   private void place(Pod pod, int node) {
     NodeState state = states.get(node);
     set(node, state.with(pod.shape(), state.tightestDevices(pod.shape())));
-    filters.forEach(filter -> filter.placed(pod, node));
-    undo.add(() -> filters.forEach(filter -> filter.removed(pod, node)));
+    if (hasRules) {
+      filters.forEach(filter -> filter.placed(pod, node));
+      undo.add(() -> filters.forEach(filter -> filter.removed(pod, node)));
+    }
   }
 
   private void set(int node, NodeState state) {

@@ -3,6 +3,7 @@ package org.gpusweep.engine.features.autoscale;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import org.gpusweep.engine.core.Arrivals;
@@ -16,6 +17,7 @@ import org.gpusweep.engine.core.Task;
 import org.gpusweep.engine.queue.Disciplines;
 import org.gpusweep.engine.scheduler.Sketch;
 import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.model.Pod;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ final class Autoscaler implements Queue, Listener {
   private final long intervalMs;
   private final boolean triesAll;
   private @Nullable Queue behind;
+  private Map<Pod, Integer> hints = Map.of();
 
   /** Whether anything has happened since the last scan. */
   private boolean stirred;
@@ -116,10 +119,14 @@ final class Autoscaler implements Queue, Listener {
         scaleUps++;
         down.scaledUp(nowMs);
       }
-      down.review(new Drains(run, sketch, usage, pending), up.awaited, nowMs);
+      Drains drains = new Drains(run, sketch, usage, pending, hints);
+      down.review(drains, up.awaited, nowMs);
+      hints = drains.found;
     }
     added += arrivals.isMeasured() ? wanted.cardinality() : 0;
-    wanted.stream().forEach(fleet::order);
+    for (int node = wanted.nextSetBit(0); node >= 0; node = wanted.nextSetBit(node + 1)) {
+      fleet.order(node);
+    }
     if (tooSoon) {
       stirred = true;
     } else {

@@ -3,6 +3,7 @@ package org.gpusweep.engine.features.autoscale;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -34,9 +35,16 @@ final class Drains {
   /** The pods that earlier tests have moved, by their new nodes. */
   private final Map<Integer, List<Pod>> guests = new HashMap<>();
 
+  /** Where the last scan, and this one, found room for each pod. */
+  private final Map<Pod, Integer> hints;
+
+  @SuppressWarnings("IdentityHashMapUsage") // Two copies of a pod may be equal.
+  final Map<Pod, Integer> found = new IdentityHashMap<>(4);
+
   private @Nullable Budgets budgets;
 
-  Drains(Run run, Sketch sketch, Usage usage, Pending pending) {
+  Drains(Run run, Sketch sketch, Usage usage, Pending pending, Map<Pod, Integer> hints) {
+    this.hints = hints;
     this.run = run;
     this.sketch = sketch;
     this.pending = pending;
@@ -83,11 +91,17 @@ final class Drains {
     takeEmpty(node);
     List<Pod> pods = new ArrayList<>(own);
     pods.addAll(guests.getOrDefault(node, List.of()));
-    pods.forEach(pod -> sketch.lift(pod, node));
+    for (Pod pod : pods) {
+      sketch.lift(pod, node);
+    }
     int[] to = new int[pods.size()];
     for (int i = 0; i < to.length; i++) {
       Pod pod = pods.get(i);
-      to[i] = sketch.putFirst(pod, pod.shape().demandMilli() > 0 ? stayingWithGpus : staying, 0);
+      Integer hint = hints.get(pod);
+      to[i] =
+          hint != null && staying.get(hint) && sketch.put(pod, hint)
+              ? hint
+              : sketch.putFirst(pod, pod.shape().demandMilli() > 0 ? stayingWithGpus : staying, 0);
       if (to[i] < 0) {
         sketch.back(mark);
         staying.set(node);
@@ -96,6 +110,7 @@ final class Drains {
       }
     }
     for (int i = 0; i < to.length; i++) {
+      found.put(pods.get(i), to[i]);
       guests.computeIfAbsent(to[i], first -> new ArrayList<>()).add(pods.get(i));
     }
     return true;

@@ -27,7 +27,11 @@ enum Expander {
   /** New nodes of one group, and the pods that they would take. */
   record Option(Group group, BitSet nodes, List<PodShape> pods) {
     private double sum(ToDoubleFunction<PodShape> amount) {
-      return pods.stream().mapToDouble(amount).sum();
+      double sum = 0;
+      for (PodShape pod : pods) {
+        sum += amount.applyAsDouble(pod);
+      }
+      return sum;
     }
 
     private double waste(long offered, ToDoubleFunction<PodShape> asked) {

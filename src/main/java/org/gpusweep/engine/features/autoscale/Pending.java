@@ -28,6 +28,9 @@ final class Pending {
   private final Map<Kind, Line> lines = new LinkedHashMap<>();
   private final Map<Task, Line> lineOf = new HashMap<>();
 
+  /** Most pods are bound before any scan sees them, so they get a line only then. */
+  private final Map<Task, Long> newcomers = new LinkedHashMap<>();
+
   /** All that decides where a pod fits, and whether it waits for a gang. */
   record Kind(
       PodShape shape,
@@ -53,26 +56,30 @@ final class Pending {
   }
 
   void add(Task task, long nowMs) {
-    Pod pod = task.pod();
-    if (pod.isOrdinary() && !isExpendable(pod)) {
-      PodSpec spec = pod.spec();
-      Kind kind =
-          new Kind(
-              pod.shape(),
-              spec.priority(),
-              spec.namespace(),
-              spec.labels(),
-              spec.rules(),
-              pod.pin(),
-              task.job().isGathering());
-      Line line = lines.computeIfAbsent(kind, Line::new);
-      line.sinceMs.put(task, nowMs);
-      lineOf.put(task, line);
+    if (task.pod().isOrdinary() && !isExpendable(task.pod())) {
+      newcomers.put(task, nowMs);
     }
   }
 
+  private void file(Task task, long sinceMs) {
+    Pod pod = task.pod();
+    PodSpec spec = pod.spec();
+    Kind kind =
+        new Kind(
+            pod.shape(),
+            spec.priority(),
+            spec.namespace(),
+            spec.labels(),
+            spec.rules(),
+            pod.pin(),
+            task.job().isGathering());
+    Line line = lines.computeIfAbsent(kind, Line::new);
+    line.sinceMs.put(task, sinceMs);
+    lineOf.put(task, line);
+  }
+
   void remove(Task task) {
-    Line line = lineOf.remove(task);
+    Line line = newcomers.remove(task) != null ? null : lineOf.remove(task);
     if (line != null) {
       line.sinceMs.remove(task);
       if (line.sinceMs.isEmpty()) {
@@ -82,19 +89,18 @@ final class Pending {
   }
 
   boolean isEmpty() {
-    return lines.isEmpty();
+    return lines.isEmpty() && newcomers.isEmpty();
   }
 
   List<Line> lines() {
+    newcomers.forEach(this::file);
+    newcomers.clear();
     List<Line> sorted = new ArrayList<>(lines.values());
     sorted.sort(FOREMOST_AND_LARGEST_FIRST);
     return sorted;
   }
 
   List<Pod> pods() {
-    return lines.values().stream()
-        .flatMap(line -> line.sinceMs.keySet().stream())
-        .map(Task::pod)
-        .toList();
+    return lines().stream().flatMap(line -> line.sinceMs.keySet().stream()).map(Task::pod).toList();
   }
 }

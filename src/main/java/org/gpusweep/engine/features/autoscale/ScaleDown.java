@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Stream;
 import org.gpusweep.engine.core.Clock;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.spec.Settings;
@@ -81,17 +80,22 @@ final class ScaleDown {
 
   /** The nodes to remove now: the empty ones first, and at most one with pods. */
   List<Integer> takeDue(long nowMs) {
-    if (nextMs > nowMs) {
-      return List.of();
+    List<Integer> taken = new ArrayList<>();
+    int withPods = -1;
+    for (int node = unneeded.nextSetBit(0);
+        node >= 0 && taken.size() < MAX_AT_ONCE;
+        node = unneeded.nextSetBit(node + 1)) {
+      if (dueMs(sinceMs[node]) <= nowMs) {
+        if (usage.empty.get(node)) {
+          taken.add(node);
+        } else if (withPods < 0) {
+          withPods = node;
+        }
+      }
     }
-    List<Integer> due =
-        unneeded.stream().filter(node -> dueMs(sinceMs[node]) <= nowMs).boxed().toList();
-    List<Integer> taken =
-        Stream.concat(
-                due.stream().filter(usage.empty::get),
-                due.stream().filter(node -> !usage.empty.get(node)).limit(1))
-            .limit(MAX_AT_ONCE)
-            .toList();
+    if (withPods >= 0 && taken.size() < MAX_AT_ONCE) {
+      taken.add(withPods);
+    }
     taken.forEach(unneeded::clear);
     return taken;
   }

@@ -47,7 +47,11 @@ final class ScaleUp {
    * @param allTried whether the queue has just tried every pod that is in no gang
    */
   void fill(Pending pending, BitSet on, boolean allTried) {
-    fleet.booting.stream().forEach(node -> fleet.sketch(node, sketch));
+    for (int node = fleet.booting.nextSetBit(0);
+        node >= 0;
+        node = fleet.booting.nextSetBit(node + 1)) {
+      fleet.sketch(node, sketch);
+    }
     BitSet all = (BitSet) on.clone();
     all.or(fleet.booting);
     for (Pending.Line line : pending.lines()) {
@@ -85,18 +89,23 @@ final class ScaleUp {
 
   /** The nodes to buy, all of one group. Ties are drawn by lot, anew for each {@code nth}. */
   BitSet choose(Expander expander, int nth) {
-    int size = run.cluster().paidNodes() - fleet.booting.cardinality();
-    return unserved.isEmpty()
-        ? new BitSet()
-        : fleet.groups.stream()
-            .map(this::estimate)
-            .filter(option -> !option.pods().isEmpty())
-            .min(
-                Comparator.comparingDouble((Expander.Option option) -> expander.score(option, size))
-                    .thenComparingLong(
-                        option -> run.draws().of(option.group().template(), "expander", nth)))
-            .map(Expander.Option::nodes)
-            .orElseGet(BitSet::new);
+    BitSet best = new BitSet();
+    double leastScore = Double.POSITIVE_INFINITY;
+    long leastLot = 0;
+    for (Group group : unserved.isEmpty() ? List.<Group>of() : fleet.groups) {
+      Expander.Option option = estimate(group);
+      if (!option.pods().isEmpty()) {
+        double score =
+            expander.score(option, run.cluster().paidNodes() - fleet.booting.cardinality());
+        long lot = run.draws().of(group.template(), "expander", nth);
+        if (score < leastScore || (score == leastScore && lot < leastLot)) {
+          best = option.nodes();
+          leastScore = score;
+          leastLot = lot;
+        }
+      }
+    }
+    return best;
   }
 
   /** First fit decreasing, by the pods' shares of the node's CPU and memory. */
