@@ -50,7 +50,11 @@ final class ReportCommand implements Callable<Integer> {
     Finding whole = Objects.requireNonNullElseGet(tradeOffs.finding(), () -> Finding.of(standings));
     Finding finding = amiss.isEmpty() ? whole : whole.partial(amiss);
     folder.replaceFile(Report.FILE, Report.html(standings, finding, tradeOffs).getBytes(UTF_8));
-    StandingsText.printFinding(standings, finding, console.out());
+    if (tradeOffs.finding() == null) {
+      StandingsText.printFinding(standings, finding, console.out());
+    } else {
+      StandingsText.printAnswer(finding, console.out());
+    }
     if (!tradeOffs.lack().isEmpty()) {
       console.warn(tradeOffs.lack());
     }

@@ -105,7 +105,7 @@ final class StandingsText {
     }
   }
 
-  private static void printAnswer(Finding finding, PrintWriter out) {
+  static void printAnswer(Finding finding, PrintWriter out) {
     printWrapped(Wording.join(finding.headline(), finding.detail()), out);
     if (!finding.certainty().isEmpty()) {
       printWrapped("How sure: " + finding.certainty(), out);

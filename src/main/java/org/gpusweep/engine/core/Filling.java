@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.gpusweep.engine.rules.domains.Memo;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.NodeState;
+import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -23,13 +23,13 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.model.PodTimes;
 import org.gpusweep.model.Taint;
 import org.gpusweep.model.Toleration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what is usable of a node by filling it with copies of the cluster's own GPU pods, those
  * that need least CPU and memory for each GPU first. It changes nothing.
  */
 public final class Filling {
-  private static final int ANSWER_BYTES = 300;
 
   private final LiveCluster cluster;
 
@@ -37,7 +37,7 @@ public final class Filling {
   private final Map<Reach, List<Pod>> kinds = new LinkedHashMap<>();
 
   /** Many nodes of a cluster are alike, down to what is free on them. */
-  private final Memo<Vacancy, GpuAccount> answers = new Memo<>(ANSWER_BYTES, Filling::fill);
+  private final Map<Vacancy, GpuAccount> answers = new HashMap<>();
 
   /** What may go to each node, if that does not depend on the pods there. */
   private final Map<Integer, Menu> menus = new HashMap<>();
@@ -140,8 +140,9 @@ public final class Filling {
 
   /** Whether one more copy would fit the node. */
   public boolean hasRoom(int rank) {
-    return menuOf(rank).fillers.stream()
-        .anyMatch(each -> each.most() > 0 && cluster.state(rank).fits(each.shape()));
+    return closure(rank) == null
+        && menuOf(rank).fillers.stream()
+            .anyMatch(each -> each.most() > 0 && cluster.state(rank).fits(each.shape()));
   }
 
   /** Whether there is any GPU pod to copy. */
@@ -155,18 +156,30 @@ public final class Filling {
 
   /** For the node as it once was. Ports and anti-affinity go by the pods that it has now. */
   public GpuAccount of(int rank, NodeState state, boolean failed) {
-    Node node = cluster.nodes().get(rank);
-    boolean down = failed;
-    for (Taint taint : node.traits().taints()) {
-      down |= taint.key().equals(Taint.NOT_READY) || taint.key().equals(Taint.UNREACHABLE);
+    IdleCause closed = failed || state.idleMilli() == 0 ? IdleCause.DOWN : closure(rank);
+    return closed != null
+        ? account(state, state, closed)
+        : answers.computeIfAbsent(new Vacancy(state, menuOf(rank)), Filling::account);
+  }
+
+  /** That part of the account alone. It remembers nothing, as a long run's states are too many. */
+  public long usableMilli(int rank, NodeState state) {
+    return state.idleMilli() == 0 || closure(rank) != null
+        ? 0
+        : state.idleMilli() - fill(state, menuOf(rank)).idleMilli();
+  }
+
+  /** Why no pod may come to the node, or null. */
+  private @Nullable IdleCause closure(int rank) {
+    NodeTraits traits = cluster.nodes().get(rank).traits();
+    for (Taint taint : traits.taints()) {
+      if (taint.key().equals(Taint.NOT_READY) || taint.key().equals(Taint.UNREACHABLE)) {
+        return IdleCause.DOWN;
+      }
     }
-    if (down || state.idleMilli() == 0) {
-      return account(state, state, IdleCause.DOWN);
-    }
-    if (node.traits().cordoned() || node.traits().taints().contains(Taint.UNSCHEDULABLE)) {
-      return account(state, state, IdleCause.CORDONED);
-    }
-    return answers.get(new Vacancy(state, menuOf(rank)));
+    return traits.cordoned() || traits.taints().contains(Taint.UNSCHEDULABLE)
+        ? IdleCause.CORDONED
+        : null;
   }
 
   private Menu menuOf(int rank) {
@@ -199,10 +212,13 @@ public final class Filling {
     return !cluster.scheduler().fits(pod, rank) ? 0 : alone ? 1 : Integer.MAX_VALUE;
   }
 
-  private static GpuAccount fill(Vacancy question) {
-    NodeState before = question.state();
-    List<Filler> fitting = new ArrayList<>(question.menu().fillers);
-    fitting.removeIf(each -> !before.fits(each.shape()));
+  private static NodeState fill(NodeState before, Menu menu) {
+    List<Filler> fitting = new ArrayList<>();
+    for (Filler each : menu.fillers) {
+      if (before.fits(each.shape())) {
+        fitting.add(each);
+      }
+    }
     fitting.sort(
         Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), before))
             .thenComparingDouble(each -> before.sized(each.shape()).physicalGpus()));
@@ -212,8 +228,7 @@ public final class Filling {
         state = state.with(each.shape(), state.devicesFor(each.shape(), -1));
       }
     }
-    return account(
-        before, state, cause(question.menu().fillers.stream().map(Filler::shape).toList(), state));
+    return state;
   }
 
   /** The larger of its shares of the node's CPU and memory, for each GPU that it takes. */
@@ -235,6 +250,14 @@ public final class Filling {
       return IdleCause.MEMORY;
     }
     return withGpus.isEmpty() ? IdleCause.LAYOUT : IdleCause.OTHER;
+  }
+
+  private static GpuAccount account(Vacancy question) {
+    NodeState full = fill(question.state(), question.menu());
+    return account(
+        question.state(),
+        full,
+        cause(question.menu().fillers.stream().map(Filler::shape).toList(), full));
   }
 
   private static GpuAccount account(NodeState before, NodeState full, IdleCause cause) {

@@ -86,7 +86,10 @@ final class Catalog {
   @Nullable String refusal(Task task) {
     GangPlan gang = task.job().gang();
     if (!couldEverFit(task.origin())) {
-      return "";
+      // The scheduler's words would blame the nodes that are not bought.
+      return cluster.presence().isElastic()
+          ? "it fits no node of the cluster, and no new node of any group"
+          : "";
     }
     if (gang == null || ofGangs.get(gang.index()) != Feasibility.NEVER) {
       return null;

@@ -42,9 +42,11 @@ final class Assembly {
    * Assembles an input.
    *
    * @param base the cluster's inventory; empty if the input is the cluster, or that is a trace
+   * @param onSale kinds of node that may join them, whose GPU models and taints count too
    * @param isCluster whether the nodes are the input's own
    */
-  Assembly(Inventory own, Inventory base, List<Node> nodeList, boolean isCluster) {
+  Assembly(
+      Inventory own, Inventory base, List<Node> nodeList, List<Node> onSale, boolean isCluster) {
     this.own = own;
     this.base = base;
     nodes = nodeList.stream().map(Node::name).collect(Collectors.toSet());
@@ -74,14 +76,14 @@ final class Assembly {
     Claims claims = new Claims(own, base, warnings);
     Quotas quotas = new Quotas(own, base, warnings);
     boolean onTrace = !isCluster && base.nodes.isEmpty();
-    PodAdmission admission =
-        new PodAdmission(own, base, nodeList, onTrace, claims, quotas, warnings);
+    List<Node> kinds = Stream.concat(nodeList.stream(), onSale.stream()).toList();
+    PodAdmission admission = new PodAdmission(own, base, kinds, onTrace, claims, quotas, warnings);
     List<PodEntry> all = Stream.concat(running.stream(), entries.stream()).toList();
     Gangs gangs = new Gangs(own, base, workloads, expansion, all);
-    claimed = new PodClaims(own, base, nodeList, all, warnings);
+    claimed = new PodClaims(own, base, kinds, all, warnings);
     List<Pod> admitted = admit(entries, admission, gangs);
     Map<Pod, String> stopped =
-        quotas.isEmpty() ? Map.of() : stopped(entries, admitted, deleted, nodeList, quotas);
+        quotas.isEmpty() ? Map.of() : stopped(entries, admitted, deleted, kinds, quotas);
     for (int i = 0; i < entries.size(); i++) {
       String limit = stopped.isEmpty() ? null : stopped.get(admitted.get(i));
       if (limit == null) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.gpusweep.input.text.Limits;
 import org.gpusweep.input.text.Source;
 import org.gpusweep.input.trace.TraceOptions;
@@ -29,7 +30,9 @@ public final class Manifests {
   private final String label;
   private final Inventory inventory;
   private final String digest;
-  private @Nullable Assembly asCluster;
+
+  /** By the kinds of node that are on sale beside it. */
+  private final Map<List<Node>, Assembly> asCluster = new HashMap<>();
 
   private Manifests(String label, ManifestFiles files) {
     this.label = label;
@@ -107,15 +110,25 @@ public final class Manifests {
 
   /** The nodes and the pods that are bound to them, with all of the input's warnings. */
   public Cluster cluster() {
-    Assembly assembly = asCluster();
+    return cluster(List.of());
+  }
+
+  /** The same where an autoscaler may add these kinds of node, so that it need have none. */
+  public Cluster cluster(List<Node> onSale) {
+    Assembly assembly = asCluster(onSale);
     List<Pod> bound = assembly.pods().stream().filter(pod -> !pod.pin().node().isEmpty()).toList();
     return new Cluster(nodes(), bound, assembly.objects(), assembly.warnings());
   }
 
   /** The pods that wait for a node of {@link #cluster}, and those that its controllers lack. */
   public Workload unbound() {
-    List<Pod> pods = asCluster().pods().stream().filter(p -> p.pin().node().isEmpty()).toList();
-    return new Workload(pods, ClusterObjects.NONE, List.of(), asCluster().unmade());
+    return unbound(List.of());
+  }
+
+  public Workload unbound(List<Node> onSale) {
+    List<Pod> pods =
+        asCluster(onSale).pods().stream().filter(p -> p.pin().node().isEmpty()).toList();
+    return new Workload(pods, ClusterObjects.NONE, List.of(), asCluster(onSale).unmade());
   }
 
   /**
@@ -126,8 +139,13 @@ public final class Manifests {
    *     controllers apply; null if that was a trace
    */
   public Workload workloadBeside(Cluster cluster, @Nullable Manifests clusterManifests) {
+    return workloadBeside(cluster, clusterManifests, List.of());
+  }
+
+  public Workload workloadBeside(
+      Cluster cluster, @Nullable Manifests clusterManifests, List<Node> onSale) {
     Inventory base = clusterManifests == null ? new Inventory() : clusterManifests.inventory;
-    Assembly assembly = new Assembly(inventory, base, cluster.nodes(), false);
+    Assembly assembly = new Assembly(inventory, base, cluster.nodes(), onSale, false);
     List<String> warnings = new ArrayList<>(assembly.warnings());
     if (assembly.pods().isEmpty() && assembly.objects().daemonSets().isEmpty()) {
       warnings.add("a workload's manifests add no pods to the cluster");
@@ -135,9 +153,9 @@ public final class Manifests {
     return new Workload(assembly.pods(), assembly.objects(), warnings, assembly.unmade());
   }
 
-  private synchronized Assembly asCluster() {
-    if (asCluster == null) {
-      if (inventory.nodes.isEmpty()) {
+  private synchronized Assembly asCluster(List<Node> onSale) {
+    if (!asCluster.containsKey(onSale)) {
+      if (inventory.nodes.isEmpty() && onSale.isEmpty()) {
         throw new InputException(label + ": a cluster needs at least one Node, but this has none");
       }
       double memory =
@@ -146,9 +164,10 @@ public final class Manifests {
         throw new InputException(
             label + ": " + Limits.exceeded(Limits.MAX_TOTAL_MEMORY_BYTES, "bytes on all nodes"));
       }
-      asCluster = new Assembly(inventory, new Inventory(), inventory.nodes, true);
+      asCluster.put(
+          onSale, new Assembly(inventory, new Inventory(), inventory.nodes, onSale, true));
     }
-    return asCluster;
+    return Objects.requireNonNull(asCluster.get(onSale));
   }
 
   private Node withAttachLimits(Node node) {

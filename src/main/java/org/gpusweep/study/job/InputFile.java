@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class InputFile {
   private final Source source;
   private final String release;
-  private final Map<TraceOptions, ClusterContents> clusters = new HashMap<>();
+  private final Map<Map.Entry<TraceOptions, List<Node>>, ClusterContents> clusters =
+      new HashMap<>();
   private final Map<TraceOptions, Workload> traces = new HashMap<>();
   private final IdentityHashMap<Cluster, Workload> admitted = new IdentityHashMap<>();
   private @Nullable Manifests manifests;
@@ -112,15 +113,17 @@ final class InputFile {
 
   private ClusterContents asCluster(Reading reading) {
     Manifests objects = manifests(reading.nodes());
+    List<Node> onSale = onSale(reading);
     return objects == null
         ? clusters.computeIfAbsent(
-            reading.nodes(),
-            options ->
+            Map.entry(reading.nodes(), onSale),
+            first ->
                 new ClusterContents(
-                    Traces.cluster(source, options.columns(), reading.catalog() != null),
+                    Traces.cluster(source, reading.nodes().columns(), !onSale.isEmpty()),
                     Workload.of(List.of())))
         : clusters.computeIfAbsent(
-            TraceOptions.NONE, none -> new ClusterContents(objects.cluster(), objects.unbound()));
+            Map.entry(TraceOptions.NONE, onSale),
+            first -> new ClusterContents(objects.cluster(onSale), objects.unbound(onSale)));
   }
 
   /** Its pods, as they would be created on the cluster. */
@@ -129,7 +132,8 @@ final class InputFile {
     Manifests ofCluster = reading.cluster().manifests;
     Manifests objects = manifests(reading.pods());
     if (objects != null) {
-      return admitted.computeIfAbsent(cluster, nodes -> objects.workloadBeside(nodes, ofCluster));
+      return admitted.computeIfAbsent(
+          cluster, nodes -> objects.workloadBeside(nodes, ofCluster, onSale(reading)));
     }
     Workload trace =
         traces.computeIfAbsent(reading.pods(), options -> Traces.workload(source, options));
@@ -137,7 +141,7 @@ final class InputFile {
     List<Node> added =
         new ArrayList<>(template == null ? List.of() : List.of(template.asNode(reading)));
     InputFile onSale = reading.catalog();
-    added.addAll(onSale == null ? List.of() : onSale.asCatalog().types());
+    added.addAll(onSale(reading));
     // Kubernetes and Slurm each spell models their own way, which the other file cannot know.
     boolean byWords =
         ofCluster != null
@@ -148,11 +152,22 @@ final class InputFile {
         PriorityNames.resolve(trace, classes, source.label()), cluster.nodes(), added, byWords);
   }
 
+  private static List<Node> onSale(Reading reading) {
+    InputFile file = reading.catalog();
+    return file == null ? List.of() : file.asCatalog().types();
+  }
+
   private NodeCatalog asCatalog() {
     if (catalog == null) {
       Manifests objects = manifests(TraceOptions.NONE);
       Cluster listed = objects == null ? Traces.catalog(source) : objects.cluster();
-      catalog = new NodeCatalog(listed.nodes(), listed.warnings());
+      List<String> warnings = new ArrayList<>(listed.warnings());
+      if (!listed.residents().isEmpty() || !listed.objects().daemonSets().isEmpty()) {
+        warnings.add(
+            source.label()
+                + ": only the Nodes of a catalog are read; DaemonSets count if the cluster has them");
+      }
+      catalog = new NodeCatalog(listed.nodes(), warnings);
     }
     return catalog;
   }

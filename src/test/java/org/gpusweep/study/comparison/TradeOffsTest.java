@@ -85,7 +85,7 @@ class TradeOffsTest {
     assertThat(Cli.run("report", out, "--goal=wait_p95_s < 5").out())
         .contains("No setting meets wait_p95_s < 5");
     assertThat(Cli.run("report", out, "--goal=cost < 22").out())
-        .contains("The quickest setting that meets cost < 20");
+        .contains("The quickest setting that meets cost < 22");
     assertThat(
             Cli.run(
                     "report",

@@ -154,6 +154,16 @@ final class Autoscaler implements Queue, Listener {
       long idleMs = goneMs[i] - fromMs;
       run.tell(listener -> listener.outlasts(node, fromMs - nowMs, idleMs));
     }
+    if (arrivals.isMeasured()
+        && run.cluster().placements().stream()
+            .anyMatch(
+                each ->
+                    each.node() >= run.cluster().presence().own()
+                        && each.task().isTimed()
+                        && each.task().isRunning())) {
+      run.warn(
+          "autoscale: pods that never end still run on bought nodes, which are paid for only until the other work is done; set default_duration");
+    }
     return new Autoscaling.Activity(added, peak, drained);
   }
 

@@ -6,6 +6,7 @@ import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.features.Pricing;
 import org.gpusweep.engine.queue.Replay;
+import org.gpusweep.engine.scenario.Durations;
 import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.ScenarioKeys;
@@ -13,6 +14,7 @@ import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
+import org.gpusweep.engine.spec.Objective;
 import org.gpusweep.engine.spec.Scalars;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Table;
@@ -102,6 +104,19 @@ public final class Autoscaling implements Feature {
   @Override
   public List<Table<?>> tables() {
     return List.of(FIGURES);
+  }
+
+  /** A wait ends at the first start, so it misses what an evicted job goes through. */
+  @Override
+  public List<Objective> objectives() {
+    return List.of(
+        Objective.byCompletion(
+            new Need(
+                "an autoscaler that evicts",
+                settings ->
+                    settings.find(NodeGroups.CATALOG) != null
+                        && settings.get(DRAIN)
+                        && Durations.anyEnds(settings))));
   }
 
   @Override

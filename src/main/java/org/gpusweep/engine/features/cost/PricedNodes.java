@@ -74,7 +74,7 @@ final class PricedNodes implements NodeMeter.Rates {
       double usable = cpuPods.hasRoom(node) ? price - used : 0;
       return new double[] {price, used, usable, price - used - usable, 0};
     }
-    long usable = state.idleMilli() == 0 ? 0 : gpuPods.of(node, state, false).usableMilli();
+    long usable = gpuPods.usableMilli(node, state);
     double all = state.type().capacityMilli();
     return new double[] {
       price,

@@ -45,10 +45,12 @@ final class NodeDraw {
    * Without a state, a node that boots draws what an empty one does, and one that is down nothing.
    */
   double of(int node, @Nullable NodeState state) {
-    NodeType type = cluster.nodes().get(node).type();
     if (state == null) {
-      return node < cluster.presence().own() ? 0 : of(node, NodeState.empty(type));
+      return node < cluster.presence().own()
+          ? 0
+          : of(node, NodeState.empty(cluster.nodes().get(node).type()));
     }
+    NodeType type = state.type();
     int down =
         type.layout().isShared()
             ? type.layout().downMilli() / PodShape.WHOLE_GPU

@@ -101,6 +101,31 @@ class AutoscalingJobsTest {
   }
 
   @Test
+  void aPodMaySelectTheModelOfAGroupByAnyOfItsLabels() throws IOException {
+    String job =
+        JOB.formatted(
+            "",
+            1,
+            "nodeSelector: {cloud.google.com/gke-accelerator: nvidia-l4},",
+            "limits: {nvidia.com/gpu: 1}");
+    String group =
+        NODE.formatted("g", 8, 1)
+            .replace(
+                "pool:",
+                "nvidia.com/gpu.product: NVIDIA-L4, cloud.google.com/gke-accelerator: nvidia-l4, pool:");
+    Finished run =
+        Cli.run(
+            "simulate",
+            "--replay=queued",
+            "--cluster",
+            write("no-nodes.yaml", job),
+            "--set=autoscale.catalog=" + write("group.yaml", group));
+
+    assertThat(run.out()).contains("1 arrived, 1 placed");
+    assertThat(run.err()).contains("pods that never end still run on bought nodes");
+  }
+
+  @Test
   void onlyWhatKueueAdmitsGetsNodes() throws IOException {
     String kueue = "{apiVersion: kueue.x-k8s.io/v1beta2, kind: ";
     String job =

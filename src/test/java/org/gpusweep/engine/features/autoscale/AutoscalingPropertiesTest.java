@@ -89,6 +89,24 @@ class AutoscalingPropertiesTest {
   }
 
   @Test
+  void noGangIsLeftWaitingForNodesThatCouldBeBought() {
+    for (long seed = 0; seed < 60; seed++) {
+      Random random = new Random(seed);
+      List<Pod> pods = RandomRuns.pods(random, true, seed % 2 == 0);
+      Result scaled =
+          run(
+              scaled(
+                  settings(Cluster.of(List.of()), seed % 4 < 2 ? "" : "queue=fifo", pods),
+                  groups(random),
+                  seed));
+
+      assertThat(scaled.warnings())
+          .as("seed %d", seed)
+          .noneMatch(each -> each.contains("still waiting"));
+    }
+  }
+
+  @Test
   void theScoreCacheFollowsNodesThatComeAndGo() {
     for (long seed = 0; seed < 40; seed++) {
       Settings settings = anything(seed).build();
