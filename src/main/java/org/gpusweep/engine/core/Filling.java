@@ -225,7 +225,7 @@ public final class Filling {
     NodeState state = before;
     for (Filler each : fitting) {
       for (int copies = 0; copies < each.most() && state.fits(each.shape()); copies++) {
-        state = state.with(each.shape(), state.devicesFor(each.shape(), -1));
+        state = state.with(each.shape(), state.tightestDevices(each.shape()));
       }
     }
     return state;
