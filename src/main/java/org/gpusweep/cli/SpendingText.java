@@ -10,7 +10,7 @@ import org.gpusweep.engine.features.cost.Bill;
 import org.gpusweep.engine.features.cost.HourlyCost;
 import org.gpusweep.engine.features.cost.Money;
 import org.gpusweep.engine.features.energy.Energy;
-import org.gpusweep.engine.features.energy.Power;
+import org.gpusweep.engine.features.energy.PowerFigures;
 
 /** What one run costs and draws, in words. */
 final class SpendingText {
@@ -39,7 +39,7 @@ final class SpendingText {
         .rows(Energy.FIGURES)
         .forEach(kwh -> lines.add(text("GPUs and CPUs take an estimated %,.2f kWh.", kwh)));
     result
-        .rows(Power.FIGURES)
+        .rows(PowerFigures.FIGURES)
         .forEach(
             watts -> lines.add(text("GPUs and CPUs draw an estimated %,.2f kW.", watts / 1000)));
     return lines;

@@ -10,6 +10,7 @@ import org.gpusweep.engine.features.cost.HourlyCost;
 import org.gpusweep.engine.features.curves.Curves;
 import org.gpusweep.engine.features.energy.Energy;
 import org.gpusweep.engine.features.energy.Power;
+import org.gpusweep.engine.features.energy.PowerFigures;
 import org.gpusweep.engine.features.failures.NodeFailures;
 import org.gpusweep.engine.features.idle.IdleGpus;
 import org.gpusweep.engine.features.idle.NodeMap;
@@ -65,7 +66,8 @@ public final class Features {
           new Bill(),
           new HourlyCost(),
           new Energy(),
-          new Power());
+          new Power(),
+          new PowerFigures());
 
   private Features() {}
 

@@ -7,36 +7,22 @@ import org.gpusweep.engine.features.Feature;
 import org.gpusweep.engine.rules.scores.Pwr;
 import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.Population;
-import org.gpusweep.engine.scenario.ScenarioKeys;
-import org.gpusweep.engine.spec.Column;
 import org.gpusweep.engine.spec.Input;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Settings;
-import org.gpusweep.engine.spec.Table;
 import org.gpusweep.engine.spec.Type;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Names;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Watts;
 
-/** The table of watts, and what the cluster draws in a run without a clock. */
+/** The table of watts, and what is said of GPU models that it lacks. */
 public final class Power implements Feature {
   public static final Key<Input<Watts>> TABLE =
       Key.optional(
           "power",
           Type.input(Watts.class),
           "A CSV of model,idle_watts,full_watts, whose rows go before the built-in ones.");
-
-  public static final Table<Double> FIGURES =
-      Table.inRuns(List.of(Column.<Double>number("power_watts", watts -> watts)));
-
-  static final Table<PowerCurve.Point> CURVE =
-      Table.<PowerCurve.Point>of(
-              "power_curves",
-              List.of(
-                  Column.whole("arrived_pct", PowerCurve.Point::arrivedPct),
-                  Column.number("power_watts", PowerCurve.Point::watts)))
-          .onlyIfKept();
 
   public static Watts wattsOf(Settings settings) {
     return Objects.requireNonNullElse(settings.contents(TABLE), Watts.BUILT_IN);
@@ -45,11 +31,6 @@ public final class Power implements Feature {
   @Override
   public List<Key<?>> keys() {
     return List.of(TABLE);
-  }
-
-  @Override
-  public List<Table<?>> tables() {
-    return List.of(FIGURES, CURVE);
   }
 
   @Override
@@ -70,33 +51,9 @@ public final class Power implements Feature {
         .anyMatch(score -> score.plugin().equals(Pwr.NAME) && score.weight() > 0)) {
       warnOfLack(settings, run, "pwr takes it for an " + Pwr.ASSUMED_MODEL);
     }
-    if (!ScenarioKeys.CLOCK.isMet(settings)) {
-      run.afterFirstPass(() -> report(run));
-    }
-    if (!run.result().keeps(CURVE)) {
-      return;
-    }
-    NodeDraw draw = NodeDraw.of(run.cluster());
-    if (ScenarioKeys.CLOCK.isMet(settings)) {
-      run.warn("keep: power_curves has no rows in a queued replay, which gives energy_kwh");
-    } else if (draw == null) {
-      warnOfLack(settings, run, "power_curves has no rows");
-    } else {
-      PowerCurve curve = new PowerCurve(run, draw);
-      run.listen(curve);
-      run.afterFirstPass(() -> run.result().put(CURVE, curve.points()));
-    }
   }
 
-  /** Later phases change the cluster, so the figure is taken before them. */
-  private static void report(Run run) {
-    NodeDraw draw = NodeDraw.of(run.cluster());
-    if (draw != null) {
-      run.result().put(FIGURES, List.of(draw.total()));
-    }
-  }
-
-  private static void warnOfLack(Settings settings, Run run, String effect) {
+  static void warnOfLack(Settings settings, Run run, String effect) {
     String lack = lack(settings, run.cluster().nodes());
     if (!lack.isEmpty()) {
       run.warn("power: " + lack + ", so " + effect + "; give a table with the setting power");

@@ -106,6 +106,7 @@ final class DownNodes implements Listener {
 
   NodeFailures.Downtime figures() {
     double meanDown = measuredMs == 0 ? downCount : downMs / measuredMs;
-    return new NodeFailures.Downtime(failures, 100 * meanDown / outages.length, podsStopped);
+    return new NodeFailures.Downtime(
+        failures, 100 * meanDown / Math.max(1, outages.length), podsStopped);
   }
 }

@@ -71,11 +71,11 @@ class EnergyTest {
         Stream.of("p", "q", "r").map(name -> Pod.of(name, PodShape.of(1000, 1, 1, 300))).toList();
     Setup setup = Setup.of(cluster, Workload.of(pods)).policy(Policy.of("pwr"));
 
-    assertThat(run(setup).find(Power.FIGURES)).isEqualTo((70 + 10 + 120) + (2 * 50 + 15));
+    assertThat(run(setup).find(PowerFigures.FIGURES)).isEqualTo((70 + 10 + 120) + (2 * 50 + 15));
     setup.set(
         Power.TABLE,
         Setup.input("own", new Watts(Map.of("t4", new Watts.Draw(0, 900)), List.of())));
-    assertThat(run(setup).find(Power.FIGURES)).isEqualTo(15 + (400 + 50 + 120));
+    assertThat(run(setup).find(PowerFigures.FIGURES)).isEqualTo(15 + (400 + 50 + 120));
   }
 
   @Test
@@ -123,7 +123,7 @@ class EnergyTest {
                 .inflation(1.3)
                 .seed(seed)
                 .policy(i == 0 ? Policy.of("fgd") : blend);
-        for (PowerCurve.Point point : run(setup, Set.of("power_curves")).rows(Power.CURVE)) {
+        for (PowerCurve.Point point : run(setup, Set.of("power_curves")).rows(PowerFigures.CURVE)) {
           watts[i][point.arrivedPct()] += point.watts();
         }
       }
