@@ -16,6 +16,7 @@ import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeRules;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.NodeTraits;
+import org.gpusweep.model.NodeType;
 import org.gpusweep.model.Pin;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -42,7 +43,7 @@ public final class Filling {
   /** What may go to each node, if that does not depend on the pods there. */
   private final Map<Integer, Menu> menus = new HashMap<>();
 
-  private final Map<Set<Filler>, Menu> distinctMenus = new HashMap<>();
+  private final Map<List<Object>, Menu> distinctMenus = new HashMap<>();
   private boolean podsMatter;
 
   private record Reach(NodeRules nodes, List<Toleration> tolerations) {
@@ -54,12 +55,23 @@ public final class Filling {
   /** A shape, and how many copies of it the pods beside it allow on a node. */
   private record Filler(PodShape shape, int most) {}
 
-  /** Equal only to itself, which is quick to hash. */
+  /** What may go to a type of node. It is equal only to itself, which is quick to hash. */
   private static final class Menu {
-    final Set<Filler> fillers;
+    final List<Filler> fillers;
 
-    Menu(Set<Filler> fillers) {
-      this.fillers = fillers;
+    /** Those that fit such a node when it is empty, in the order in which they go. */
+    final List<Filler> inTurn;
+
+    Menu(NodeType type, Set<Filler> candidates) {
+      NodeState empty = NodeState.empty(type);
+      fillers = List.copyOf(candidates);
+      inTurn =
+          fillers.stream()
+              .filter(each -> empty.fits(each.shape()))
+              .sorted(
+                  Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), empty))
+                      .thenComparingDouble(each -> empty.sized(each.shape()).physicalGpus()))
+              .toList();
     }
   }
 
@@ -197,7 +209,8 @@ public final class Filling {
                 .forEach(pod -> candidates.add(new Filler(pod.shape(), most(pod, rank))));
           }
         });
-    return distinctMenus.computeIfAbsent(candidates, Menu::new);
+    return distinctMenus.computeIfAbsent(
+        List.of(node.type(), candidates), first -> new Menu(node.type(), candidates));
   }
 
   private int most(Pod pod, int rank) {
@@ -213,17 +226,8 @@ public final class Filling {
   }
 
   private static NodeState fill(NodeState before, Menu menu) {
-    List<Filler> fitting = new ArrayList<>();
-    for (Filler each : menu.fillers) {
-      if (before.fits(each.shape())) {
-        fitting.add(each);
-      }
-    }
-    fitting.sort(
-        Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), before))
-            .thenComparingDouble(each -> before.sized(each.shape()).physicalGpus()));
     NodeState state = before;
-    for (Filler each : fitting) {
+    for (Filler each : menu.inTurn) {
       for (int copies = 0; copies < each.most() && state.fits(each.shape()); copies++) {
         state = state.with(each.shape(), state.tightestDevices(each.shape()));
       }
