@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.gpusweep.model.Node;
@@ -59,19 +60,26 @@ public final class Filling {
   private static final class Menu {
     final List<Filler> fillers;
 
-    /** Those that fit such a node when it is empty, in the order in which they go. */
-    final List<Filler> inTurn;
+    /** Their order, unless the size of a pod's share may depend on what is free. */
+    private final @Nullable List<Filler> fixedTurns;
 
     Menu(NodeType type, Set<Filler> candidates) {
-      NodeState empty = NodeState.empty(type);
       fillers = List.copyOf(candidates);
-      inTurn =
-          fillers.stream()
-              .filter(each -> empty.fits(each.shape()))
-              .sorted(
-                  Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), empty))
-                      .thenComparingDouble(each -> empty.sized(each.shape()).physicalGpus()))
-              .toList();
+      NodeState empty = NodeState.empty(type);
+      fixedTurns = type.layout().isShared() || empty.claimed() != null ? null : sorted(empty);
+    }
+
+    List<Filler> inTurn(NodeState state) {
+      return fixedTurns != null ? fixedTurns : sorted(state);
+    }
+
+    private List<Filler> sorted(NodeState state) {
+      return fillers.stream()
+          .filter(each -> state.fits(each.shape()))
+          .sorted(
+              Comparator.comparingDouble((Filler each) -> demandPerGpu(each.shape(), state))
+                  .thenComparingDouble(each -> state.sized(each.shape()).physicalGpus()))
+          .toList();
     }
   }
 
@@ -135,7 +143,8 @@ public final class Filling {
         shape.gpuMilli(),
         shape.gpuSpec(),
         shape.gpuResource(),
-        shape.counters());
+        shape.counters(),
+        Optional.ofNullable(shape.claims()));
   }
 
   /**
@@ -227,7 +236,7 @@ public final class Filling {
 
   private static NodeState fill(NodeState before, Menu menu) {
     NodeState state = before;
-    for (Filler each : menu.inTurn) {
+    for (Filler each : menu.inTurn(before)) {
       for (int copies = 0; copies < each.most() && state.fits(each.shape()); copies++) {
         state = state.with(each.shape(), state.tightestDevices(each.shape()));
       }

@@ -68,7 +68,7 @@ public final class NodeGroups {
   }
 
   /** These nodes, and after them each group's in turn. */
-  static List<Node> after(List<Node> own, Settings settings) {
+  public static List<Node> after(List<Node> own, Settings settings) {
     List<Node> originals = new ArrayList<>();
     types(settings)
         .forEach(type -> originals.addAll(Collections.nCopies(sizeOf(settings, type), type)));

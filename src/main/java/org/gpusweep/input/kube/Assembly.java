@@ -76,7 +76,8 @@ final class Assembly {
     Claims claims = new Claims(own, base, warnings);
     Quotas quotas = new Quotas(own, base, warnings);
     boolean onTrace = !isCluster && base.nodes.isEmpty();
-    List<Node> kinds = Stream.concat(nodeList.stream(), onSale.stream()).toList();
+    // Of two with one name, the last stands.
+    List<Node> kinds = Stream.concat(onSale.stream(), nodeList.stream()).toList();
     PodAdmission admission = new PodAdmission(own, base, kinds, onTrace, claims, quotas, warnings);
     List<PodEntry> all = Stream.concat(running.stream(), entries.stream()).toList();
     Gangs gangs = new Gangs(own, base, workloads, expansion, all);

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.features.Feature;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.NodePattern;
 import org.gpusweep.engine.scenario.Population;
 import org.gpusweep.engine.scenario.Scenario;
@@ -62,9 +63,10 @@ public final class Partitions implements Feature {
   @Override
   public void check(Settings settings, Population pods) {
     if (ON.isMet(settings)) {
-      List<Node> nodes = new ArrayList<>(settings.cluster().nodes());
+      List<Node> own = new ArrayList<>(settings.cluster().nodes());
       Node template = settings.contents(WhatIf.TEMPLATE);
-      nodes.addAll(template == null ? List.of() : List.of(template));
+      own.addAll(template == null ? List.of() : List.of(template));
+      List<Node> nodes = NodeGroups.after(own, settings);
       for (Key<List<NodePattern>> key : List.of(MIG_NODES, SLICED_NODES)) {
         List<NodePattern> patterns = settings.find(key);
         for (NodePattern pattern : patterns == null ? List.<NodePattern>of() : patterns) {

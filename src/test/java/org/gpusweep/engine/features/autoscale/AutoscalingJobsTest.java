@@ -126,6 +126,26 @@ class AutoscalingJobsTest {
   }
 
   @Test
+  void boughtNodesAreTimeSlicedAsTheClustersOwnAre() throws IOException {
+    String job = JOB.formatted("", 8, "", "limits: {nvidia.com/gpu: 1}");
+    Path cluster = write("no-nodes.yaml", job);
+    String catalog = "--set=autoscale.catalog=" + write("group.yaml", NODE.formatted("g", 8, 2));
+
+    assertThat(Cli.run("simulate", "--replay=queued", "--cluster", cluster, catalog).out())
+        .contains("buys 4 node(s)");
+    assertThat(
+            Cli.run(
+                    "simulate",
+                    "--replay=queued",
+                    "--cluster",
+                    cluster,
+                    catalog,
+                    "--set=time_slices.count=4")
+                .out())
+        .contains("buys 1 node(s)");
+  }
+
+  @Test
   void onlyWhatKueueAdmitsGetsNodes() throws IOException {
     String kueue = "{apiVersion: kueue.x-k8s.io/v1beta2, kind: ";
     String job =
