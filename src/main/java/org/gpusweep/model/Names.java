@@ -2,12 +2,14 @@ package org.gpusweep.model;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /** Users' names and other text: their order, which is Go's, and how messages show them. */
 @Internal
 public final class Names {
   private static final int MAX_QUOTED = 60;
+
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\d.]+");
 
   private Names() {}
 
@@ -50,7 +52,8 @@ public final class Names {
 
   /** The parts of a GPU model's name, in lower case. */
   public static List<String> words(String model) {
-    return Stream.of(model.toLowerCase(Locale.ROOT).split("[^\\p{L}\\d.]+", 0))
+    return BETWEEN_WORDS
+        .splitAsStream(model.toLowerCase(Locale.ROOT))
         .filter(word -> !word.isEmpty())
         .toList();
   }

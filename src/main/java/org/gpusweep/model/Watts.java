@@ -78,6 +78,9 @@ public record Watts(Map<String, Draw> byModel, List<String> warnings) implements
 
   /** The row with most words, all of which the model has: A100 serves NVIDIA-A100-SXM4-80GB. */
   private static @Nullable Draw find(Map<String, Draw> rows, String model) {
+    if (rows.isEmpty() || (rows.containsKey(model) && !model.equals(CPU))) {
+      return rows.get(model);
+    }
     List<String> words = Names.words(model);
     return rows.keySet().stream()
         .filter(name -> !name.equals(CPU) && !name.equals(ANY_GPU))

@@ -8,6 +8,7 @@ import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.scheduler.Scheduler;
 import org.gpusweep.model.NodeState;
+import org.gpusweep.model.NodeType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +29,15 @@ public final class NodeMeter implements Listener {
 
   /** What one node that is paid for uses in an hour, in parts. */
   public interface Rates {
-    /** The state is null while the node is down or boots. */
-    double[] of(int node, @Nullable NodeState state);
+    /** Writes every part. The state is null while the node is down or boots. */
+    void of(int node, @Nullable NodeState state, double[] parts);
   }
 
   /** For a run whose clock is about to start. */
   public NodeMeter(Run run, int parts, Rates source) {
     this.run = run;
     this.source = source;
-    rates = new double[run.cluster().nodes().size()][0];
+    rates = new double[run.cluster().nodes().size()][parts];
     sinceMs = new long[rates.length];
     sums = new double[parts];
     IntStream.range(0, rates.length).forEach(reader);
@@ -54,14 +55,12 @@ public final class NodeMeter implements Listener {
   @Override
   public void outlasts(int node, long bootingMs, long idleMs) {
     LiveCluster cluster = run.cluster();
-    add(source.of(node, null), bootingMs);
-    add(
-        source.of(
-            node,
-            cluster.isOn(node)
-                ? cluster.state(node)
-                : NodeState.empty(cluster.nodes().get(node).type())),
-        idleMs);
+    double[] parts = new double[sums.length];
+    source.of(node, null, parts);
+    add(parts, bootingMs);
+    NodeType type = cluster.nodes().get(node).type();
+    source.of(node, cluster.isOn(node) ? cluster.state(node) : NodeState.empty(type), parts);
+    add(parts, idleMs);
   }
 
   /** Each part's rate times its hours. */
@@ -73,10 +72,11 @@ public final class NodeMeter implements Listener {
   private void read(int node) {
     settle(node);
     LiveCluster cluster = run.cluster();
-    rates[node] =
-        cluster.isPaid(node)
-            ? source.of(node, cluster.isOn(node) ? cluster.state(node) : null)
-            : new double[0];
+    if (cluster.isPaid(node)) {
+      source.of(node, cluster.isOn(node) ? cluster.state(node) : null, rates[node]);
+    } else {
+      Arrays.fill(rates[node], 0);
+    }
   }
 
   private void settle(int node) {

@@ -28,7 +28,7 @@ final class Autoscaler implements Queue, Listener {
   private final Run run;
   private final Arrivals arrivals;
   private final Fleet fleet;
-  private final Usage usage;
+  private final Utilization usage;
   private final ScaleDown down;
   private final Pending pending = new Pending();
   private final Expander expander;
@@ -53,7 +53,7 @@ final class Autoscaler implements Queue, Listener {
     this.run = run;
     this.arrivals = arrivals;
     fleet = new Fleet(settings, run);
-    usage = new Usage(run.cluster(), settings.get(Autoscaling.THRESHOLD));
+    usage = new Utilization(run.cluster(), settings.get(Autoscaling.THRESHOLD));
     down = new ScaleDown(settings, run.cluster(), usage);
     expander = settings.get(Autoscaling.EXPANDER);
     intervalMs = settings.get(Autoscaling.SCAN);

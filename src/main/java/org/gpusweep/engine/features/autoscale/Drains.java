@@ -43,7 +43,7 @@ final class Drains {
 
   private @Nullable Budgets budgets;
 
-  Drains(Run run, Sketch sketch, Usage usage, Pending pending, Map<Pod, Integer> hints) {
+  Drains(Run run, Sketch sketch, Utilization usage, Pending pending, Map<Pod, Integer> hints) {
     this.hints = hints;
     this.run = run;
     this.sketch = sketch;

@@ -12,7 +12,7 @@ import org.gpusweep.engine.spec.Settings;
 final class ScaleDown {
   static final int MAX_AT_ONCE = 10;
 
-  private final Usage usage;
+  private final Utilization usage;
   private final boolean drains;
   private final long idleMs;
   private final long delayMs;
@@ -26,7 +26,7 @@ final class ScaleDown {
   private long allowedMs;
   private long nextMs = Clock.NEVER;
 
-  ScaleDown(Settings settings, LiveCluster cluster, Usage usage) {
+  ScaleDown(Settings settings, LiveCluster cluster, Utilization usage) {
     this.usage = usage;
     drains = settings.get(Autoscaling.DRAIN);
     idleMs = settings.get(Autoscaling.IDLE);

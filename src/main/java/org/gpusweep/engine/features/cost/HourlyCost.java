@@ -63,8 +63,9 @@ public final class HourlyCost implements Feature {
     PricedNodes nodes = PricedNodes.of(settings, run);
     if (nodes != null) {
       double[] sums = new double[PricedNodes.PARTS];
+      double[] parts = new double[sums.length];
       for (int node = 0; node < run.cluster().nodes().size(); node++) {
-        double[] parts = nodes.of(node, run.cluster().state(node));
+        nodes.of(node, run.cluster().state(node), parts);
         Arrays.setAll(sums, part -> sums[part] + parts[part]);
       }
       run.result().put(FIGURES, List.of(Money.of(sums)));

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Splits each node's price for an hour by what it pays for. */
 final class PricedNodes implements NodeMeter.Rates {
   static final int PARTS = 5;
+  private static final double ROUNDING = 1e-12;
 
   private final LiveCluster cluster;
   private final double[] prices;
@@ -59,30 +60,29 @@ final class PricedNodes implements NodeMeter.Rates {
 
   /** In the order of {@link Money}. A node with GPUs is paid for by them alone. */
   @Override
-  public double[] of(int node, @Nullable NodeState state) {
+  public void of(int node, @Nullable NodeState state, double[] parts) {
     double price = prices[node];
-    if (state == null || price == 0) {
-      return new double[] {price, 0, 0, price, node < cluster.presence().own() ? 0 : price};
-    }
-    if (state.gpuCount() == 0) {
+    double allocated = 0;
+    double usable = 0;
+    if (state != null && price > 0) {
       NodeType type = state.type();
-      double used =
-          price
-              * Math.max(
-                  share(state.usedCpuMilli(), type.cpuMilli()),
-                  share(state.usedMemoryBytes(), type.memoryBytes()));
-      double usable = cpuPods.hasRoom(node) ? price - used : 0;
-      return new double[] {price, used, usable, price - used - usable, 0};
+      if (type.gpuCount() == 0) {
+        allocated =
+            Math.max(
+                share(state.usedCpuMilli(), type.cpuMilli()),
+                share(state.usedMemoryBytes(), type.memoryBytes()));
+        usable = cpuPods.hasRoom(node) ? 1 - allocated : 0;
+      } else {
+        allocated = 1 - share(state.idleMilli(), type.capacityMilli());
+        usable = share(gpuPods.usableMilli(node, state), type.capacityMilli());
+      }
     }
-    long usable = gpuPods.usableMilli(node, state);
-    double all = state.type().capacityMilli();
-    return new double[] {
-      price,
-      price * ((all - state.idleMilli()) / all),
-      price * (usable / all),
-      price * ((state.idleMilli() - usable) / all),
-      0
-    };
+    parts[0] = price;
+    parts[1] = price * allocated;
+    parts[2] = price * usable;
+    // Rounding must not leave a trace of stranding where there is none.
+    parts[3] = 1 - allocated - usable < ROUNDING ? 0 : price * (1 - allocated - usable);
+    parts[4] = state == null && node >= cluster.presence().own() ? price : 0;
   }
 
   private static double share(long used, long capacity) {

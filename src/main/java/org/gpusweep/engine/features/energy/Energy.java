@@ -30,7 +30,8 @@ public final class Energy implements Feature {
   public void start(Settings settings, Run run, Replay replay) {
     NodeDraw draw = NodeDraw.of(run.cluster());
     if (draw != null) {
-      NodeMeter meter = new NodeMeter(run, 1, (node, state) -> new double[] {draw.of(node, state)});
+      NodeMeter meter =
+          new NodeMeter(run, 1, (node, state, watts) -> watts[0] = draw.of(node, state));
       run.listen(meter);
       run.afterFirstPass(() -> run.result().put(FIGURES, List.of(meter.close()[0] / 1000)));
     }

@@ -11,7 +11,7 @@ import org.gpusweep.model.Pod;
 /**
  * Which nodes are on, have idle GPUs, and are little used. It reads only those that have changed.
  */
-final class Usage {
+final class Utilization {
   final BitSet on = new BitSet();
   final BitSet withIdleGpus = new BitSet();
 
@@ -25,7 +25,7 @@ final class Usage {
   private final double threshold;
   private long seen;
 
-  Usage(LiveCluster cluster, double threshold) {
+  Utilization(LiveCluster cluster, double threshold) {
     this.cluster = cluster;
     this.threshold = threshold;
     IntStream.range(0, cluster.presence().own()).forEach(this::read);
