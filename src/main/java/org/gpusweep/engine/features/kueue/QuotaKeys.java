@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.gpusweep.engine.scenario.NodeGroups;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.spec.Key;
 import org.gpusweep.engine.spec.Need;
@@ -90,7 +91,7 @@ public final class QuotaKeys {
     if (quotas.isEmpty()) {
       return all;
     }
-    Coverage coverage = new Coverage(kueue, settings.cluster().nodes(), warning -> {});
+    Coverage coverage = new Coverage(kueue, NodeGroups.everyKind(settings), warning -> {});
     Set<String> known = new TreeSet<>();
     Map<String, QueueSpec> queues = new TreeMap<>();
     for (QueueSpec queue : kueue.queues().values()) {

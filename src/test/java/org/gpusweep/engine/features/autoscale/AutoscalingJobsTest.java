@@ -164,6 +164,40 @@ class AutoscalingJobsTest {
     assertThat(run.get("wait_mean_s").asDouble()).isEqualTo((90 + 1090) / 2.0);
   }
 
+  @Test
+  void aQuotaCanBeSetForDevicesThatOnlyTheCatalogHas() throws IOException {
+    String objects =
+        """
+        %s
+        ---
+        {apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: f}}
+        ---
+        {apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: main, namespace: ci}, spec: {clusterQueue: q}}
+        ---
+        {apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: q}, spec: {namespaceSelector: {}, resourceGroups:
+          [{coveredResources: [habana.ai/gaudi], flavors: [{name: f, resources: [{name: habana.ai/gaudi, nominalQuota: 0}]}]}]}}
+        ---
+        %s"""
+            .formatted(
+                NODE.formatted("own", 1, 0),
+                JOB.formatted(
+                    "kueue.x-k8s.io/queue-name: main", 1, "", "limits: {habana.ai/gaudi: 4}"));
+    String group = NODE.formatted("gaudi", 1, 4).replace("nvidia.com/gpu", "habana.ai/gaudi");
+
+    Finished run =
+        Cli.run(
+            "simulate",
+            "--replay=queued",
+            "--format=json",
+            "--default-duration=1000",
+            "--cluster=" + write("cluster.yaml", objects),
+            "--set=autoscale.catalog=" + write("groups.yaml", group),
+            "--set=quota.q.f=4");
+
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(new ObjectMapper().readTree(run.out()).get("nodes_added").asInt()).isEqualTo(1);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
