@@ -1,9 +1,7 @@
 package org.gpusweep.input.text;
 
+import com.google.re2j.Pattern;
 import java.nio.file.FileSystems;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,17 +73,45 @@ final class Glob {
       folder.list().forEach(child -> match(child, index));
     } else {
       try {
-        PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + part);
+        Pattern names = compile(part);
         for (Source child : folder.list()) {
-          if (matcher.matches(Path.of(child.fileName()))) {
+          if (names.matches(child.fileName())) {
             match(child, index + 1);
           }
         }
       } catch (PatternSyntaxException e) {
         throw new InputException(pattern + ": not a valid glob: " + e.getDescription(), e);
-      } catch (InvalidPathException e) {
-        throw folder.unreadable(e);
       }
+    }
+  }
+
+  /** The JDK checks the syntax. Its own matcher backtracks, which many stars make endless. */
+  private static Pattern compile(String glob) {
+    FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    StringBuilder regex = new StringBuilder();
+    boolean inGroup = false;
+    for (int i = 0; i < glob.length(); i++) {
+      char next = glob.charAt(i);
+      switch (next) {
+        case '*' -> regex.append(".*");
+        case '?' -> regex.append('.');
+        case '{' -> regex.append("(?:");
+        case ',' -> regex.append(inGroup ? "|" : ",");
+        case '}' -> regex.append(inGroup ? ")" : "\\}");
+        case '[' -> {
+          int end = glob.indexOf(']', i);
+          String members = glob.substring(i + 1, end).replaceAll("[\\\\\\[^]", "\\\\$0");
+          regex.append('[').append(members.replaceFirst("^!", "^")).append(']');
+          i = end;
+        }
+        default -> regex.append(Pattern.quote("" + (next == '\\' ? glob.charAt(++i) : next)));
+      }
+      inGroup = next == '{' || (inGroup && next != '}');
+    }
+    try {
+      return Pattern.compile(regex.toString(), Pattern.DOTALL);
+    } catch (com.google.re2j.PatternSyntaxException e) {
+      throw new PatternSyntaxException(e.getDescription(), glob, -1);
     }
   }
 }

@@ -53,6 +53,27 @@ class SourceTest {
   }
 
   @Test
+  void aGlobWithManyStarsEndsAndEveryGlobMatchesWhatTheJdkDoes() throws IOException {
+    Path odd = Files.createDirectory(folder.resolve("odd"));
+    String longName = "a".repeat(200);
+    List<String> files = List.of("!", "*", ",", "-", "[", "\\", "^", "a+b", longName, "b", "}");
+    for (String name : files) {
+      Files.createFile(odd.resolve(name));
+    }
+
+    assertThat(Glob.expand(Source.of(odd), "*a".repeat(13) + "*b")).isEmpty();
+    assertThat(names(Source.of(odd).glob("*a".repeat(13)))).containsExactly(longName);
+    for (String glob :
+        "[!a-c] [^b] [\\[] [-b] [b-] \\** {b,a+?} {[,],\\}} *} *, ? {,b}*".split(" ")) {
+      var jdk = odd.getFileSystem().getPathMatcher("glob:" + glob);
+      assertThat(names(Glob.expand(Source.of(odd), glob)))
+          .as(glob)
+          .containsExactlyInAnyOrderElementsOf(
+              files.stream().filter(name -> jdk.matches(Path.of(name))).toList());
+    }
+  }
+
+  @Test
   void aFileWhoseNameLooksLikeAGlobIsTakenLiterally() {
     assertThat(names(Source.of(folder).glob("x[1].y"))).containsExactly("x[1].y");
   }
