@@ -3,6 +3,7 @@ package org.gpusweep.study.results;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -87,7 +88,12 @@ final class Log {
 
   /** False if another driver has written the next entry. */
   boolean append(LogEntry entry) throws IOException {
-    if (!store.putIfAbsent(path(last + 1), StoredJson.write(entry))) {
+    String path = path(last + 1);
+    byte[] bytes = StoredJson.write(entry);
+    // A store can keep a put, answer with a fault, and then refuse the client's retry. Two drivers
+    // of one job write equal openings, so an opening is not recognised, but written once more.
+    if (!store.putIfAbsent(path, bytes)
+        && (entry.opening() != null || !Arrays.equals(store.read(path), bytes))) {
       return false;
     }
     apply(entry, ++last);

@@ -4,15 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.gpusweep.study.job.Grid;
+import org.gpusweep.testing.Relay;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,5 +82,27 @@ class S3IT {
     assertThat(Driver.rows(store)).isEqualTo(Driver.rows(unbroken));
     new Driver(store, grid, true).runAll();
     assertThat(Driver.rows(store)).isEqualTo(Driver.rows(unbroken));
+  }
+
+  @Test
+  void anEntryThatIsStoredButAnsweredWithAFaultCountsAsWritten() throws IOException {
+    Grid grid = Driver.grid(scratch, "inflation: 1.5\nseed: 1..4\n");
+    Store unbroken = new MemoryStore();
+    Driver.run(unbroken, grid);
+    Map<String, String> settings = new HashMap<>(s3.settings());
+    String endpoint = "spark.hadoop.fs.s3a.endpoint";
+    try (Relay relay = new Relay(URI.create(settings.get(endpoint)).getPort())) {
+      settings.put(endpoint, relay.url());
+      settings.put("spark.hadoop.fs.s3a.impl.disable.cache", "true");
+      // The opening, and the first batch after the opening's repetition.
+      for (String entry : List.of("000001", "000003")) {
+        relay.failAfter("PUT " + s3.uri("faulty/_gpusweep/log/" + entry).replace("s3a:/", ""));
+      }
+
+      assertThat(Driver.run(Location.of(s3.uri("faulty"), settings).open(), grid)).isEqualTo(4);
+
+      assertThat(relay.hasFailedAll()).isTrue();
+    }
+    assertThat(Driver.rows(s3.store("faulty"))).isEqualTo(Driver.rows(unbroken));
   }
 }
