@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A file or folder on a Hadoop file system. Hadoop's classes load only when one is made. */
 final class HadoopSource extends Source {
-  private static final String SPARK_PREFIX = "spark.hadoop.";
 
   private final FileSystem files;
   private final Path path;
@@ -27,13 +27,8 @@ final class HadoopSource extends Source {
   }
 
   static Source parse(String uri) {
-    // spark-submit hands its settings to the driver as system properties.
     Configuration settings = new Configuration();
-    for (String name : System.getProperties().stringPropertyNames()) {
-      if (name.startsWith(SPARK_PREFIX)) {
-        settings.set(name.substring(SPARK_PREFIX.length()), System.getProperty(name));
-      }
-    }
+    HadoopSettings.with(Map.of()).forEach(settings::set);
     try {
       Path path = new Path(uri);
       return new HadoopSource(path.getFileSystem(settings), path, null);

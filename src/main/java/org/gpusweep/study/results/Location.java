@@ -5,8 +5,8 @@ import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.gpusweep.input.text.HadoopSettings;
 import org.gpusweep.model.InputException;
 
 /**
@@ -19,13 +19,12 @@ import org.gpusweep.model.InputException;
 public record Location(String name, String address, Map<String, String> hadoop)
     implements Serializable {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/");
-  private static final String HADOOP_PREFIX = "spark.hadoop.";
 
   public static Location of(String name) {
     return of(name, Map.of());
   }
 
-  /** Takes {@code spark.hadoop.*} from these settings and from those that spark-submit passed. */
+  /** Executors get the driver's settings for the file system, with these on top. */
   public static Location of(String name, Map<String, String> sparkSettings) {
     if (name.isBlank()) {
       throw new InputException("the result folder's name is empty");
@@ -34,17 +33,7 @@ public record Location(String name, String address, Map<String, String> hadoop)
     if (!uri || name.startsWith("file:")) {
       return new Location(name, localPath(name, uri).toString(), Map.of());
     }
-    Map<String, String> all = new TreeMap<>();
-    System.getProperties().forEach((key, value) -> all.put(key.toString(), value.toString()));
-    all.putAll(sparkSettings);
-    Map<String, String> hadoop = new TreeMap<>();
-    all.forEach(
-        (key, value) -> {
-          if (key.startsWith(HADOOP_PREFIX)) {
-            hadoop.put(key.substring(HADOOP_PREFIX.length()), value);
-          }
-        });
-    return new Location(name, name, hadoop);
+    return new Location(name, name, HadoopSettings.with(sparkSettings));
   }
 
   private static Path localPath(String name, boolean uri) {

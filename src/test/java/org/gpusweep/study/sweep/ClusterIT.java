@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -87,9 +88,21 @@ class ClusterIT {
         s3.store("in").put(name, Files.readAllBytes(script.folder().resolve(name)));
       }
       List<String> options = new ArrayList<>(List.of("--jars", S3Server.clientJars()));
-      s3.settings().forEach((key, value) -> options.addAll(List.of("--conf", key + "=" + value)));
+      Map<String, String> settings = new HashMap<>(s3.settings());
+      // The workers have no keys: only the submitter's environment does.
+      Map<String, String> keys =
+          Map.of(
+              "AWS_ACCESS_KEY_ID", settings.remove("spark.hadoop.fs.s3a.access.key"),
+              "AWS_SECRET_ACCESS_KEY", settings.remove("spark.hadoop.fs.s3a.secret.key"));
+      settings.merge(
+          "spark.hadoop.fs.s3a.aws.credentials.provider",
+          ",software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider",
+          String::concat);
+      settings.forEach((key, value) -> options.addAll(List.of("--conf", key + "=" + value)));
       List<String> job = script.argumentsFor(s3.uri("in/job.yaml"), s3.uri("out"), A_BATCH_A_RUN);
-      sweepLosingAWorker(cluster.submit(options, job), () -> s3.has("out/runs"));
+      ProcessBuilder submit = cluster.submit(options, job);
+      submit.environment().putAll(keys);
+      sweepLosingAWorker(submit, () -> s3.has("out/runs"));
 
       s3.download("out", out);
       assertThat(DuckDb.tables(out)).isEqualTo(local);
