@@ -9,9 +9,11 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.gpusweep.engine.simulation.RunException;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Suggestions;
 import org.gpusweep.study.results.StorageException;
+import org.gpusweep.study.sweep.Faults;
 import org.gpusweep.study.sweep.SweepException;
 import picocli.CommandLine.ExecutionException;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,7 +26,7 @@ final class Failures {
 
   private Failures() {}
 
-  /** Only a fault in the program, or in a plugin, gets a stack trace. */
+  /** Only a fault in the program gets a stack trace. */
   static int report(Throwable thrown, PrintWriter err) {
     Throwable failure =
         thrown instanceof ExecutionException && thrown.getCause() != null
@@ -39,10 +41,12 @@ final class Failures {
     Throwable cause = failure;
     for (int i = 0; cause != null && i < MAX_CAUSES; i++, cause = cause.getCause()) {
       if (cause instanceof OutOfMemoryError) {
-        return say(memoryAdvice(), Main.FAILED, err);
+        return say(Faults.outOfMemory(true), Main.FAILED, err);
       }
     }
-    if (failure instanceof StorageException || failure instanceof SweepException) {
+    if (failure instanceof StorageException
+        || failure instanceof SweepException
+        || failure instanceof RunException) {
       return say("" + failure.getMessage(), Main.FAILED, err);
     }
     if (failure instanceof IOException io) {
@@ -83,13 +87,6 @@ final class Failures {
   private static int say(String message, int status, PrintWriter err) {
     err.println("error: " + Console.oneLine(message));
     return status;
-  }
-
-  private static String memoryAdvice() {
-    long heapMb = Runtime.getRuntime().maxMemory() >> 20;
-    long moreGb = heapMb / 512 + 1;
-    return ("out of memory with a heap of " + heapMb + " MB; give it more with")
-        + (" GPUSWEEP_JAVA_OPTS=-Xmx" + moreGb + "g, or spark-submit's --driver-memory");
   }
 
   private static String usage(ParameterException failure) {

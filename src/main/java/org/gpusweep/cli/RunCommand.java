@@ -52,6 +52,7 @@ final class RunCommand implements Callable<Integer> {
   private boolean bundle;
 
   @Mixin private BaselineOption baseline;
+  @Mixin private TimeLimitOption limit;
   @Mixin private SparkArguments spark;
   @Mixin private JobArguments job;
   @Mixin private Console console;
@@ -101,7 +102,7 @@ final class RunCommand implements Callable<Integer> {
     console.err().println(what + GridText.size(grid) + ", into " + Console.oneLine("" + location));
     RunProgress progress = new RunProgress(console.err());
     try {
-      return new Sweep(spark.options(step.sources().jars()), progress)
+      return new Sweep(spark.options(step.sources().jars()), limit.millis(), progress)
           .run(
               grid,
               location,

@@ -5,6 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.simulation.TimeLimit;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.GridRun;
 import picocli.CommandLine.Command;
@@ -21,6 +22,7 @@ final class SimulateCommand implements Callable<Integer> {
   private String snapshotFolder = "";
 
   @Mixin private PlacementsOption placements;
+  @Mixin private TimeLimitOption limit;
   @Mixin private Output output;
   @Mixin private Console console;
   @Mixin private JobArguments job;
@@ -38,7 +40,12 @@ final class SimulateCommand implements Callable<Integer> {
     placements.protect(
         Stream.concat(run.inputLocations().stream(), Stream.ofNullable(job.file())).toList());
     Snapshots snapshots = new Snapshots(snapshotFolder, snapshotFolder);
-    Result result = new Simulator(job.registry()).run(run.settings(), placements.keep(), snapshots);
+    Simulator simulator = new Simulator(job.registry());
+    Result result =
+        new TimeLimit(job.registry(), limit.millis())
+            .apply(
+                run.id(),
+                stopper -> simulator.run(run.settings(), placements.keep(), snapshots, stopper));
     result.warnings().forEach(console::warn);
     snapshots.write(result, console);
     boolean taken = placements.write(result, console.out());

@@ -3,6 +3,7 @@ package org.gpusweep.engine.simulation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.gpusweep.engine.core.Draws;
 import org.gpusweep.engine.core.GoRandom;
@@ -65,6 +66,20 @@ public final class Simulator {
 
   /** Runs, and keeps those of the tables that are written on request. */
   public Result run(Settings settings, Set<String> keep, Listener... listeners) {
+    try {
+      return play(settings, keep, listeners);
+    } catch (InputException | OutOfMemoryError notItsFault) {
+      throw notItsFault;
+    } catch (Throwable fault) { // A plugin in Scala or Kotlin can throw anything.
+      Optional<Culprit> culprit = Culprit.on(fault.getStackTrace(), registry.users());
+      if (culprit.isPresent()) {
+        throw new RunException(culprit.get(), fault);
+      }
+      throw fault;
+    }
+  }
+
+  private Result play(Settings settings, Set<String> keep, Listener... listeners) {
     List<Feature> features = Features.of(settings);
     List<Workload> workloads = workloadsOf(settings);
     ClusterObjects objects = objectsOf(settings, workloads);

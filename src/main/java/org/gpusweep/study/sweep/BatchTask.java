@@ -8,13 +8,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.parquet.ParquetRuntimeException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.LongAccumulator;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.simulation.RunException;
 import org.gpusweep.engine.simulation.Simulator;
+import org.gpusweep.engine.simulation.TimeLimit;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
@@ -36,8 +39,18 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
   private final Broadcast<SharedGrid> grid;
   private final Staging staging;
   private final LongAccumulator tried;
+  private final LongAccumulator current;
+  private final long limitMs;
 
-  BatchTask(Broadcast<SharedGrid> grid, Staging staging, LongAccumulator tried) {
+  /** {@code current} holds the index of the run in hand, plus one. */
+  BatchTask(
+      Broadcast<SharedGrid> grid,
+      Staging staging,
+      LongAccumulator tried,
+      LongAccumulator current,
+      long limitMs) {
+    this.current = current;
+    this.limitMs = limitMs;
     this.grid = grid;
     this.staging = staging;
     this.tried = tried;
@@ -50,6 +63,9 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
       return run(batch, writer);
     } catch (IOException | ParquetRuntimeException e) {
       throw new StorageException(staging.location(), e);
+    } catch (OutOfMemoryError e) {
+      // Spark would end the process without a word, even if this were only the cause.
+      throw new SweepException(describe(e), null);
     }
   }
 
@@ -67,8 +83,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
 
   private Batch.Report run(Batch batch, BatchWriter writer) throws IOException {
     Grid runs = grid.value().get();
-    Simulator simulator =
-        new Simulator(Registry.load(Thread.currentThread().getContextClassLoader()));
+    Registry registry = Registry.load(Thread.currentThread().getContextClassLoader());
     Set<String> keep = Set.copyOf(batch.tables);
     List<String> runIds = new ArrayList<>();
     List<String> failedIds = new ArrayList<>();
@@ -78,7 +93,9 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     for (int i = 0; i < batch.runs.length && (i == 0 || elapsedMs < batch.budgetMs); i++) {
       TaskContext.get().killTaskIfInterrupted();
       GridRun run = runs.run(batch.runs[i]);
-      RunRow row = simulate(simulator, run.settings(), keep);
+      current.reset();
+      current.add(batch.runs[i] + 1L);
+      RunRow row = simulate(registry, run.settings(), keep);
       writer.add(run, row);
       (row.result() == null ? failedIds : runIds).add(run.id());
       firstError = firstError == null && row.result() == null ? row.error() : firstError;
@@ -88,23 +105,39 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     return new Batch.Report(writer.finish(), runIds, failedIds, firstError, elapsedMs);
   }
 
-  private static RunRow simulate(Simulator simulator, Settings settings, Set<String> keep) {
+  private RunRow simulate(Registry registry, Settings settings, Set<String> keep) {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    long start = threads.getCurrentThreadCpuTime();
+    AtomicLong cpuNanos = new AtomicLong();
     Result result = null;
     String error = "";
     try {
-      result = simulator.run(settings, keep);
+      result =
+          new TimeLimit(registry, limitMs)
+              .apply(
+                  staging.folder() + " " + settings.policy().name(),
+                  stopper -> {
+                    long start = threads.getCurrentThreadCpuTime();
+                    try {
+                      return new Simulator(registry).run(settings, keep, stopper);
+                    } finally {
+                      cpuNanos.set(threads.getCurrentThreadCpuTime() - start);
+                    }
+                  });
     } catch (Throwable e) {
       // A run shares nothing, so whatever it throws, the others are sound.
       error = describe(e);
     }
-    double cpuMs = (threads.getCurrentThreadCpuTime() - start) / 1e6;
-    return new RunRow(settings, result, error, cpuMs);
+    return new RunRow(settings, result, error, cpuNanos.get() / 1e6);
   }
 
-  private static String describe(Throwable fault) {
-    String text = fault instanceof InputException ? "" + fault.getMessage() : fault.toString();
+  private String describe(Throwable fault) {
+    if (fault instanceof OutOfMemoryError) {
+      boolean local = grid.value().isLocal();
+      return Faults.outOfMemory(local)
+          + (local ? ", or run fewer at once: --master 'local[1]'" : "");
+    }
+    boolean worded = fault instanceof InputException || fault instanceof RunException;
+    String text = worded ? "" + fault.getMessage() : fault.toString();
     Throwable cause = fault.getCause();
     if (cause != null && !text.contains("" + cause.getMessage())) {
       text += ", caused by " + cause;

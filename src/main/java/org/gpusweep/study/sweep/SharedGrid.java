@@ -23,6 +23,10 @@ final class SharedGrid implements Serializable {
     inProcess = new WeakReference<>(grid);
   }
 
+  boolean isLocal() {
+    return sent == null;
+  }
+
   Grid get() {
     return sent != null ? sent : Objects.requireNonNull(inProcess.get());
   }

@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** Brings a result folder up to date with a job. Spark starts only if there is work to do. */
 public final class Sweep {
   private static final String BATCH_SECONDS = "spark.gpusweep.batchSeconds";
+  private static final String SLOW_SECONDS = "spark.gpusweep.slowSeconds";
 
   private final SparkOptions options;
+  private final long runLimitMs;
   private final Progress progress;
 
   /**
@@ -30,7 +32,9 @@ public final class Sweep {
    */
   public record Done(Manifest.Outcome outcome, int computed, @Nullable String firstError) {}
 
-  public Sweep(SparkOptions options, Progress progress) {
+  /** A run that lasts longer than {@code runLimitMs} fails, unless that is 0. */
+  public Sweep(SparkOptions options, long runLimitMs, Progress progress) {
+    this.runLimitMs = runLimitMs;
     this.options = options;
     this.progress = progress;
   }
@@ -42,7 +46,8 @@ public final class Sweep {
    */
   public Done run(
       Grid grid, Location location, boolean overwrite, Sources sources, Consumer<Done> conclusion) {
-    long budgetMs = fixedBudgetMs();
+    var times =
+        new Dispatcher.Times(millis(BATCH_SECONDS, -1), millis(SLOW_SECONDS, 60_000), runLimitMs);
     var request =
         new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn, sources);
     try (LazyContext spark = new LazyContext(options, "gpusweep " + location)) {
@@ -51,17 +56,17 @@ public final class Sweep {
         spark.get();
       }
       try (FolderWriter folder = FolderWriter.open(location, request)) {
-        Done done = complete(spark, grid, folder, budgetMs);
+        Done done = complete(spark, grid, folder, times);
         conclusion.accept(done);
         return done;
       }
     }
   }
 
-  private Done complete(LazyContext spark, Grid grid, FolderWriter folder, long budgetMs) {
+  private Done complete(LazyContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times) {
     try {
       boolean upToDate = !folder.files(Tables.SUMMARY).isEmpty();
-      String firstError = upToDate ? null : compute(spark.get(), grid, folder, budgetMs);
+      String firstError = upToDate ? null : compute(spark.get(), grid, folder, times);
       return new Done(folder.finish(), folder.backlog().size(), firstError);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -81,7 +86,7 @@ public final class Sweep {
   }
 
   private @Nullable String compute(
-      JavaSparkContext spark, Grid grid, FolderWriter folder, long budgetMs)
+      JavaSparkContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times)
       throws InterruptedException, ExecutionException {
     // Spark SQL takes seconds to load, which it spends beside the first batches.
     FutureTask<Summary> summary = new FutureTask<>(() -> new Summary(spark, folder.staging()));
@@ -90,18 +95,18 @@ public final class Sweep {
     planner.start();
     String firstError = null;
     if (folder.backlog().size() > 0) {
-      firstError = new Dispatcher(spark, grid, folder, progress).run(budgetMs);
+      firstError = new Dispatcher(spark, grid, folder, times, progress).run();
     }
     folder.publish(summary.get().compute(), List.of(), List.of());
     return firstError;
   }
 
-  private long fixedBudgetMs() {
-    String seconds = options.get(BATCH_SECONDS, "");
+  private long millis(String key, long byDefault) {
+    String seconds = options.get(key, "");
     if (!seconds.matches("([0-9]{1,9}(\\.[0-9]+)?)?")) {
-      throw new InputException(BATCH_SECONDS + ": expected seconds, not '" + seconds + "'");
+      throw new InputException(key + ": expected seconds, not '" + seconds + "'");
     }
-    return seconds.isEmpty() ? -1 : Math.round(1000 * Double.parseDouble(seconds));
+    return seconds.isEmpty() ? byDefault : Math.round(1000 * Double.parseDouble(seconds));
   }
 
   private static final class LazyContext implements AutoCloseable {

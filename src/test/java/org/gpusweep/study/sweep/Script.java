@@ -56,6 +56,16 @@ final class Script {
 
   /** In this process, which like any other must find the policy in its jar alone. */
   Finished run(Path out, Object... more) {
+    return inProcess(arguments(out, more).toArray());
+  }
+
+  Finished simulate(String... more) {
+    Stream<Object> first =
+        Stream.of("simulate", job, "--jars", jar, "--policy=scripted", "--seed=1");
+    return inProcess(Stream.concat(first, Stream.of(more)).toArray());
+  }
+
+  private static Finished inProcess(Object[] arguments) {
     Thread thread = Thread.currentThread();
     ClassLoader usual = thread.getContextClassLoader();
     thread.setContextClassLoader(
@@ -69,7 +79,7 @@ final class Script {
           }
         });
     try {
-      return Cli.run(arguments(out, more).toArray());
+      return Cli.run(arguments);
     } finally {
       thread.setContextClassLoader(usual);
     }

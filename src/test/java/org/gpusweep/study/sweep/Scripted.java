@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.jar.JarEntry;
@@ -22,8 +23,9 @@ import org.gpusweep.plugin.ScorePlugin;
 /**
  * A user's policy that a test steers with files in a folder, even on an executor. A run throws
  * while {@code fail} is there, takes {@code crash} away and fails its task once that has written
- * its files, takes {@code stall} away and waits to be interrupted, and takes a {@code ticket-*}
- * away or else waits while {@code hold} is there, leaving {@code held-PID}.
+ * its files, recurses while {@code recurse} is there, fills the heap while {@code hog} is, loops
+ * while {@code loop} is, takes {@code stall} away and waits to be interrupted, and takes a {@code
+ * ticket-*} away or else waits while {@code hold} is there, leaving {@code held-PID}.
  */
 public final class Scripted implements PluginFactory {
   private static final String RESOURCE = "scripted-folder";
@@ -56,7 +58,9 @@ public final class Scripted implements PluginFactory {
 
   @Override
   public Plugin create(Options options, PluginContext context) {
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    ClassLoader own = getClass().getClassLoader();
+    ClassLoader loader =
+        own.getResource(RESOURCE) != null ? own : Thread.currentThread().getContextClassLoader();
     try (InputStream name = loader.getResourceAsStream(RESOURCE)) {
       if (name != null) {
         obey(Path.of(new String(name.readAllBytes(), UTF_8)));
@@ -70,6 +74,17 @@ public final class Scripted implements PluginFactory {
   private static void obey(Path folder) throws IOException {
     if (Files.exists(folder.resolve("fail"))) {
       throw new IllegalStateException("told to fail");
+    }
+    if (Files.exists(folder.resolve("recurse"))) {
+      deeper(0);
+    }
+    if (Files.exists(folder.resolve("hog"))) {
+      Arrays.fill(new long[Integer.MAX_VALUE - 8], 1);
+    }
+    while (Files.exists(folder.resolve("loop"))) {
+      // Like a real loop it takes no notice of an interrupt, but it leaves the core free.
+      Thread.interrupted();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
     }
     if (Files.deleteIfExists(folder.resolve("crash"))) {
       TaskCompletionListener crash =
@@ -94,5 +109,9 @@ public final class Scripted implements PluginFactory {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
       }
     }
+  }
+
+  private static int deeper(int depth) {
+    return depth < 0 ? 0 : 1 + deeper(depth + 1);
   }
 }

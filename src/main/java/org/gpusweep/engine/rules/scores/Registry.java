@@ -21,6 +21,7 @@ public final class Registry {
   private final Map<String, Preset> presets = new LinkedHashMap<>();
 
   private final List<Extension> others = new ArrayList<>();
+  private final List<Extension> users;
 
   /** The kinds of plugin that a jar may declare. */
   public static final List<Class<? extends Extension>> KINDS =
@@ -31,6 +32,7 @@ public final class Registry {
   public record Preset(Policy policy, String description, String source) {}
 
   private Registry(List<? extends Extension> added) {
+    users = List.copyOf(added);
     List<PluginFactory> all =
         new ArrayList<>(
             List.of(
@@ -88,6 +90,11 @@ public final class Registry {
 
   public List<PluginFactory> plugins() {
     return List.copyOf(plugins.values());
+  }
+
+  /** The plugins of every kind that are not built in. */
+  public List<Extension> users() {
+    return users;
   }
 
   /** Users' plugins of a kind other than scores. */
