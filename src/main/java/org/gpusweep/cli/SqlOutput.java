@@ -74,8 +74,8 @@ final class SqlOutput implements Query.Sink {
         out.print((rows == 1 ? "\n" : ",\n") + toJson(members));
       }
     }
-    // The reader may have gone, as head does. Asking flushes, so it is not done for each row.
-    return rows % 4096 != 0 || !out.checkError();
+    // The reader may have gone, as head does. Asking flushes, so only the first rows each do.
+    return (rows > 64 && rows % 1024 != 0) || !out.checkError();
   }
 
   /** False if rows were left out. */

@@ -1,5 +1,9 @@
 package org.gpusweep.study.sweep;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -7,7 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.SparkSession;
@@ -46,15 +53,73 @@ public final class Query {
       }
       tables.forEach(table -> view(session, folder, table));
       Dataset<Row> answer = session.sql(sql);
-      Iterator<Row> rows = answer.toLocalIterator();
-      // A query that fails at once then prints no header.
-      boolean any = rows.hasNext();
-      sink.columns(List.of(answer.columns()));
-      while (any) {
-        any = sink.row(cells(rows.next())) && rows.hasNext();
+      Printer printer = new Printer(List.of(answer.columns()), sink);
+      if (spark.isLocal()) {
+        stream(spark, answer.javaRDD(), printer);
+      } else {
+        printer.take(answer.toLocalIterator());
       }
+      printer.start();
     } catch (Exception e) { // Scala throws checked exceptions without declaring them.
       throw e instanceof SparkThrowable fault ? refusal(e, fault, tables) : Faults.explain(e);
+    }
+  }
+
+  /** Tasks in this process print as they compute, one partition after another. */
+  private static void stream(JavaSparkContext spark, JavaRDD<Row> rows, Printer printer) {
+    Broadcast<InProcess> shared = spark.broadcast(new InProcess(printer));
+    JavaRDD<Boolean> printed =
+        rows.mapPartitions(
+            part -> {
+              if (TaskContext.get().attemptNumber() > 0) {
+                throw new SweepException(
+                    "a task of the query failed, and a retry would repeat rows", null);
+              }
+              return List.of(requireNonNull(shared.value().printer.get()).take(part)).iterator();
+            });
+    boolean more = true;
+    for (int i = 0; more && i < printed.getNumPartitions(); i++) {
+      more = printed.collectPartitions(new int[] {i})[0].get(0);
+    }
+  }
+
+  /** In local mode, tasks get the very object that was broadcast. */
+  private static final class InProcess implements Serializable {
+    private static final long serialVersionUID = 1;
+    final transient WeakReference<Printer> printer;
+
+    InProcess(Printer printer) {
+      this.printer = new WeakReference<>(printer);
+    }
+  }
+
+  /** Holds the header back, so that a query which fails at once prints nothing. */
+  private static final class Printer {
+    private final List<String> columns;
+    private final Sink sink;
+    private boolean started;
+
+    Printer(List<String> columns, Sink sink) {
+      this.columns = columns;
+      this.sink = sink;
+    }
+
+    synchronized void start() {
+      if (!started) {
+        started = true;
+        sink.columns(columns);
+      }
+    }
+
+    /** False if no more is wanted. */
+    synchronized boolean take(Iterator<Row> rows) {
+      boolean more = true;
+      while (more && rows.hasNext()) {
+        Row row = rows.next();
+        start();
+        more = sink.row(cells(row));
+      }
+      return more;
     }
   }
 

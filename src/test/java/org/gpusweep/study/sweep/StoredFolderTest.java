@@ -3,12 +3,14 @@ package org.gpusweep.study.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.gpusweep.cli.Cli;
+import org.gpusweep.cli.Main;
 import org.gpusweep.study.results.DuckDb;
 import org.gpusweep.testing.Programs.Finished;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,6 +78,38 @@ class StoredFolderTest {
 
     assertThat(Cli.run("sql", out, query, "--format", "csv"))
         .isEqualTo(new Finished(0, "n,formula,lists,a\n8,'=1+1,true,\"[1,2]\"\n", ""));
+  }
+
+  @Test
+  void sqlPrintsAnEndlessAnswerUntilItsReaderGoes() {
+    StringBuilder read = new StringBuilder();
+    OutputStream head =
+        new OutputStream() {
+          @Override
+          public void write(int next) throws IOException {
+            if (read.length() == "id\n0\n1\n".length()) {
+              throw new IOException("Broken pipe");
+            }
+            read.append((char) next);
+          }
+        };
+    String[] endless = {"sql", "" + out, "select id from range(1000000000000000)", "--format=csv"};
+
+    assertThat(Main.run(endless, head, OutputStream.nullOutputStream())).isZero();
+    assertThat(read).hasToString("id\n0\n1\n");
+    assertThat(
+            Cli.run(
+                    "sql",
+                    out,
+                    "select id, date'2020-01-02' d from range(0, 3, 1, 5) order by -id",
+                    "--format=csv")
+                .out())
+        .isEqualTo("id,d\n2,2020-01-02\n1,2020-01-02\n0,2020-01-02\n");
+    assertThat(Cli.run("sql", out, "select seed from runs where false", "--format=csv").out())
+        .isEqualTo("seed\n");
+    Finished failed = Cli.run("sql", out, "select 1 / (seed - seed) from runs", "--format=csv");
+    assertThat(failed.status()).isEqualTo(2);
+    assertThat(failed.out()).isEmpty();
   }
 
   @Test
