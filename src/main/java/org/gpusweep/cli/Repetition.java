@@ -141,7 +141,7 @@ final class Repetition {
       for (Manifest.Digest then : folder.manifest().digests()) {
         if (then.column().equals(now.column())
             && then.name().equals(now.name())
-            && !then.digest().equals(now.digest())
+            && !now.isStill(then.digest())
             && !flags.isSet(now.column())) {
           throw new InputException(
               "%s cannot be repeated: the %s '%s' has changed since it was computed; 'run --bundle' keeps a copy of each input"

@@ -52,7 +52,17 @@ public final class Grid implements Serializable {
   public record Column(String name, ColumnType kind, boolean ofPolicy) implements Serializable {}
 
   /** What a name in a column stands for. Results that give one name two digests must not mix. */
-  public record Definition(String column, String name, String digest) implements Serializable {}
+  public record Definition(String column, String name, String digest, String formerDigest)
+      implements Serializable {
+    Definition(String column, String name, String digest) {
+      this(column, name, digest, digest);
+    }
+
+    /** Whether a folder's digest is of the same thing, be it made as release 0.1.0 made it. */
+    public boolean isStill(String recorded) {
+      return recorded.equals(digest) || recorded.equals(formerDigest);
+    }
+  }
 
   Grid(
       List<Axis> axes,

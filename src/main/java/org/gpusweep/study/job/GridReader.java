@@ -118,13 +118,15 @@ final class GridReader {
     List<Grid.Definition> definitions = new ArrayList<>();
     Set<String> names = new HashSet<>();
     Map<String, String> code = new HashMap<>();
+    Map<String, String> jars = new HashMap<>();
     for (NamedPolicy named : Axis.policies(axes)) {
       String name = named.policy().name();
       if (!names.add(name)) {
         throw given("policy").error("two policies are named " + Text.quote(name));
       }
       String digest = digestOf(named, plugin -> code.computeIfAbsent(plugin, this::codeOf));
-      definitions.add(new Grid.Definition("policy", name, digest));
+      String former = digestOf(named, plugin -> jars.computeIfAbsent(plugin, this::jarOf));
+      definitions.add(new Grid.Definition("policy", name, digest, former));
     }
     return definitions;
   }
@@ -137,6 +139,10 @@ final class GridReader {
         .map(codeOf)
         .forEach(meaning::append);
     return DigestUtils.sha256Hex(meaning.toString());
+  }
+
+  private String jarOf(String plugin) {
+    return PluginDigest.former(inputs.registry().plugin(plugin));
   }
 
   private String codeOf(String plugin) {

@@ -84,7 +84,7 @@ final class Pooling {
     folder.digests().forEach(it -> known.put(List.of(it.column(), it.name()), it.digest()));
     for (Grid.Definition it : grid.definitions()) {
       String digest = known.get(List.of(it.column(), it.name()));
-      if (digest != null && !digest.equals(it.digest()) && inUse.test(it)) {
+      if (digest != null && !it.isStill(digest) && inUse.test(it)) {
         return "the " + it.column() + " '" + it.name() + "' has changed since they were computed";
       }
     }
