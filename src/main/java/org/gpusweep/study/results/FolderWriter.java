@@ -94,6 +94,7 @@ public final class FolderWriter implements Closeable {
     } catch (IOException e) {
       throw log.isOvertaken() ? Publisher.overtaken(location) : new StorageException(location, e);
     }
+    Pooling.correctedRules(staging.manifest(), grid).forEach(request.warnings());
     Pooling.renamedInputs(staging.manifest(), grid).forEach(request.warnings());
     for (String path : admission.parquetFiles()) {
       if (!log.live().containsKey(path)

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a result folder says of itself.
  *
  * @param productVersion of the release that last ran into the folder
+ * @param corrections how many {@link Corrections} the release that began the folder had
  * @param keys the columns that tell runs apart: cluster, workload, policy, inflation, seed and any
  *     other axis. They are fixed when the folder is made.
  * @param fixedSettings the canonical values of the settings that have no column and are not at
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Manifest(
     int formatVersion,
     String productVersion,
+    int corrections,
     @Nullable Outcome outcome,
     List<Key> keys,
     Map<String, List<String>> fixedSettings,
@@ -72,6 +74,7 @@ public record Manifest(
     return new Manifest(
         formatVersion,
         productVersion,
+        corrections,
         other,
         keys,
         fixedSettings,

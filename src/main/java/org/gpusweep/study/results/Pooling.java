@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -37,7 +38,16 @@ final class Pooling {
     }
     Manifest empty =
         new Manifest(
-            Manifest.FORMAT_VERSION, "", null, keys, fixed, List.of(), List.of(), Map.of(), null);
+            Manifest.FORMAT_VERSION,
+            "",
+            Corrections.count(),
+            null,
+            keys,
+            fixed,
+            List.of(),
+            List.of(),
+            Map.of(),
+            null);
     return extend(empty, grid, tables, productVersion);
   }
 
@@ -65,6 +75,7 @@ final class Pooling {
     return new Manifest(
         old.formatVersion(),
         productVersion,
+        old.corrections(),
         null,
         old.keys(),
         fixed,
@@ -135,6 +146,19 @@ final class Pooling {
       }
     }
     return warnings;
+  }
+
+  /**
+   * A warning for each way in which the job's rules differ from those of the folder's first runs.
+   */
+  static List<String> correctedRules(Manifest folder, Grid grid) {
+    return folder.corrections() == Corrections.count()
+        ? List.of()
+        : IntStream.iterate(0, run -> run < grid.size(), run -> run + grid.seedCount())
+            .mapToObj(run -> Corrections.warning(folder, grid.run(run).settings()))
+            .flatMap(Optional::stream)
+            .distinct()
+            .toList();
   }
 
   private static boolean needsFiguresByJob(Manifest folder, Grid grid) {

@@ -23,6 +23,7 @@ import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.GridRun;
 import org.gpusweep.study.results.BatchWriter;
+import org.gpusweep.study.results.Corrections;
 import org.gpusweep.study.results.RunRow;
 import org.gpusweep.study.results.Staging;
 import org.gpusweep.study.results.StorageException;
@@ -123,6 +124,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
                       cpuNanos.set(threads.getCurrentThreadCpuTime() - start);
                     }
                   });
+      Corrections.warning(staging.manifest(), settings).ifPresent(result::warn);
     } catch (Throwable e) {
       // A run shares nothing, so whatever it throws, the others are sound.
       error = describe(e);

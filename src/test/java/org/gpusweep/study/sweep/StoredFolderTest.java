@@ -62,6 +62,33 @@ class StoredFolderTest {
   }
 
   @Test
+  void runsUnderRulesThatWereCorrectedSinceSaySoAndTheOthersDoNot() throws IOException {
+    String warning = "rules were corrected after this folder was begun";
+    Files.writeString(
+        copy.resolve("gangs.csv"),
+        "name,cpu_milli,memory_mib,num_gpu,gpu_milli,creation_time,deletion_time,workers\na,1,1,1,1000,0,9,2\n");
+    Object[] gangs = {"--workload", copy.resolve("gangs.csv"), "--replay=fill", "--seed=1"};
+
+    assertThat(run().err()).doesNotContain(warning);
+    assertThat(run(gangs).err())
+        .contains(warning, "a gang is now placed whole")
+        .doesNotContain("preempt");
+    assertThat(run(gangs).err()).contains(warning);
+
+    out = Files.move(out, copy.resolve("mixed"));
+    assertThat(
+            DuckDb.rows(
+                out,
+                "select workload, count(*) from {runs} where warnings like '%were corrected%' group by all"))
+        .containsExactly("gangs|2");
+    assertThat(Cli.run("report", out).status()).isZero();
+    assertThat(out.resolve("report.html")).content().contains(warning);
+    Finished afresh = run(Stream.concat(Stream.of(gangs), Stream.of("--overwrite")).toArray());
+    assertThat(afresh.status()).isZero();
+    assertThat(afresh.err()).doesNotContain(warning);
+  }
+
+  @Test
   void itRefusesRunsThatItLacksTheColumnsToRank() {
     Finished refused =
         Cli.run("run", copy.resolve("job.yaml"), "--out", out, "--replay=queued", "--queue=srtf");
