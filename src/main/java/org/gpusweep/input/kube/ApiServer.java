@@ -3,12 +3,6 @@ package org.gpusweep.input.kube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -26,31 +20,18 @@ final class ApiServer implements AutoCloseable {
   private static final long FIRST_PAUSE_MS = 250;
   private static final long MAX_PAUSE_MS = 60_000;
 
-  /** A server that says nothing at first is taken as unreachable; later, as busy. */
-  private static final Duration FIRST_PATIENCE = Duration.ofSeconds(10);
-
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final String url;
-  private final KubernetesClient client;
+  private final Connection connection;
   private boolean answered;
 
   /** An HTTP status and the body that came with it. */
   record Answer(int status, String body) {}
 
-  ApiServer(Config config) {
-    url = config.getMasterUrl();
-    try {
-      client =
-          new KubernetesClientBuilder()
-              .withConfig(config)
-              // On a 404 this would ask for the kind under other groups' paths.
-              .withHttpClientBuilderConsumer(
-                  http -> http.addOrReplaceInterceptor("BACKWARDS", null))
-              .build();
-    } catch (RuntimeException e) {
-      throw new InputException(url + ": the kubeconfig's settings cannot be used: " + cause(e), e);
-    }
+  ApiServer(String url, Connection connection) {
+    this.url = url;
+    this.connection = connection;
   }
 
   String url() {
@@ -65,19 +46,22 @@ final class ApiServer implements AutoCloseable {
    */
   Answer page(ApiResource kind, String token, boolean namesOnly) {
     String query = token.isEmpty() ? "" : "&continue=" + URLEncoder.encode(token, UTF_8);
-    String address = url + kind.path() + "?limit=" + PAGE_SIZE + query;
+    String path = kind.path() + "?limit=" + PAGE_SIZE + query;
+    String accept = (namesOnly ? METADATA_ONLY + ", " : "") + "application/json";
     try {
       for (int attempt = 1; ; attempt++) {
         long pauseMs = FIRST_PAUSE_MS << Math.min(attempt - 1, 5);
         try {
-          HttpResponse<byte[]> response = get(address, namesOnly);
-          int status = response.code();
+          // A server that says nothing at first is taken as unreachable; later, as busy.
+          long patienceMs = (answered ? PATIENCE : connection.firstPatience()).toMillis();
+          Connection.Reply reply =
+              connection.get(path, accept).get(patienceMs, TimeUnit.MILLISECONDS);
+          int status = reply.status();
           answered = true;
           if (attempt >= (status == 429 ? MAX_THROTTLED : status >= 500 ? MAX_FAILED : 0)) {
-            byte[] body = requireNonNullElse(response.body(), new byte[0]);
-            return new Answer(status, new String(body, UTF_8));
+            return new Answer(status, reply.body());
           }
-          String asked = Item.text(response.header("Retry-After"));
+          String asked = reply.retryAfter();
           pauseMs = asked.matches("\\d{1,6}") ? 1000 * Long.parseLong(asked) : pauseMs;
         } catch (ExecutionException | TimeoutException | RuntimeException e) {
           if (!answered || attempt >= MAX_FAILED) {
@@ -90,19 +74,6 @@ final class ApiServer implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new InputException(url + ": interrupted", e);
     }
-  }
-
-  private HttpResponse<byte[]> get(String address, boolean namesOnly)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    long patienceMs = (answered ? PATIENCE : FIRST_PATIENCE).toMillis();
-    HttpClient http = client.getHttpClient();
-    HttpRequest request =
-        http.newHttpRequestBuilder()
-            .uri(address)
-            .header("Accept", (namesOnly ? METADATA_ONLY + ", " : "") + "application/json")
-            .timeout(patienceMs, TimeUnit.MILLISECONDS)
-            .build();
-    return http.sendAsync(request, byte[].class).get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** The first line of the innermost failure, which says most. */
@@ -119,6 +90,6 @@ final class ApiServer implements AutoCloseable {
 
   @Override
   public void close() {
-    client.close();
+    connection.close();
   }
 }

@@ -75,9 +75,8 @@ public final class Snapshot {
    * @param context null for the current one
    */
   public static Summary write(List<Path> kubeconfigs, @Nullable String context, Path out) {
-    var config = Kubeconfig.load(kubeconfigs, context);
-    try (SnapshotFile file = new SnapshotFile(out);
-        ApiServer server = new ApiServer(config)) {
+    try (ApiServer server = Kubeconfig.connect(kubeconfigs, context);
+        SnapshotFile file = new SnapshotFile(out)) {
       for (Path kubeconfig : kubeconfigs) {
         if (Files.exists(out) && Files.exists(kubeconfig) && Files.isSameFile(out, kubeconfig)) {
           throw new IOException("it is the kubeconfig");

@@ -240,8 +240,13 @@ class ImportIT {
   }
 
   private static Programs.Finished importAs(String user, String context, Path out) {
-    return Cli.run(
-        "import", "--kubeconfig", plane.kubeconfig(user), "--context", context, "--out", out);
+    System.setProperty(KubectlProxy.PROGRAM_PROPERTY, Programs.find("kubectl").toString());
+    try {
+      return Cli.run(
+          "import", "--kubeconfig", plane.kubeconfig(user), "--context", context, "--out", out);
+    } finally {
+      System.clearProperty(KubectlProxy.PROGRAM_PROPERTY);
+    }
   }
 
   private static String kubectl(String... arguments) {

@@ -152,12 +152,17 @@ class SnapshotTest {
     List<Path> files =
         Snapshot.kubeconfigs(
             absent + File.pathSeparator + first + File.pathSeparator + kubeconfig, folder);
-    assertThat(Kubeconfig.load(files, null).getCurrentContext().getName()).isEqualTo("down");
+    try (ApiServer merged = Kubeconfig.connect(files, null);
+        ApiServer down = Kubeconfig.connect(List.of(kubeconfig), "down")) {
+      assertThat(merged.url())
+          .isEqualTo(down.url())
+          .doesNotContain(":" + server.getAddress().getPort() + "/");
+    }
     assertThat(Snapshot.kubeconfigs("", folder)).containsExactly(folder.resolve(".kube/config"));
-    assertThatThrownBy(() -> Kubeconfig.load(List.of(absent), null))
+    assertThatThrownBy(() -> Kubeconfig.connect(List.of(absent), null))
         .hasMessageContaining("no such kubeconfig");
     Files.writeString(first, "users: [{token: SECRET", UTF_8);
-    assertThatThrownBy(() -> Kubeconfig.load(files, null))
+    assertThatThrownBy(() -> Kubeconfig.connect(files, null))
         .hasMessage(first + ": is not a kubeconfig");
   }
 
