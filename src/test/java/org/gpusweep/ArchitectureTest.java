@@ -107,6 +107,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void sparkSqlIsUsedOnlyThroughItsPublicApi() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.spark.sql.catalyst..",
+            "org.apache.spark.sql.classic..",
+            "org.apache.spark.sql.execution..",
+            "org.apache.spark.unsafe..")
+        .check(PRODUCT);
+  }
+
+  @Test
   void theSchedulerKnowsNoConcretePlugin() {
     noClasses()
         .that()

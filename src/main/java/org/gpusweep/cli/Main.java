@@ -83,6 +83,9 @@ public final class Main {
     PrintWriter messages = new PrintWriter(err, true);
     int status;
     try {
+      if (System.getProperty("spark.submit.deployMode") != null) {
+        SparkVersion.check(Thread.currentThread().getContextClassLoader());
+      }
       status = execute(commandLine(args).setOut(results).setErr(messages), args);
     } catch (RuntimeException | Error e) {
       results.flush();

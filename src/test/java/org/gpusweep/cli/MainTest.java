@@ -2,17 +2,23 @@ package org.gpusweep.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.testing.Programs.Finished;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -129,5 +135,15 @@ class MainTest {
 
     assertThat(out.toString().lines())
         .containsExactly("name     pods", "a b         5", "longer  1,200");
+  }
+
+  @Test
+  void aSparkBefore4IsRefusedByItsVersion(@TempDir Path jars) throws IOException {
+    Files.writeString(jars.resolve("spark-version-info.properties"), "version=3.5.6\n");
+    try (URLClassLoader old = new URLClassLoader(new URL[] {jars.toUri().toURL()}, null)) {
+      assertThatThrownBy(() -> SparkVersion.check(old))
+          .hasMessageStartingWith("this is Spark 3.5.6, and gpusweep needs Spark 4.0");
+    }
+    SparkVersion.check(getClass().getClassLoader());
   }
 }

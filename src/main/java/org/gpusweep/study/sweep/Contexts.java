@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.UUID;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.results.StorageException;
@@ -17,7 +18,7 @@ final class Contexts {
   static JavaSparkContext start(SparkOptions options, String name) {
     if (options.isLocal()) {
       // Spark would otherwise look the machine's name up, which can be slow or fail.
-      Utils.setCustomHostname(LOOPBACK);
+      ifSparkHasIt(() -> Utils.setCustomHostname(LOOPBACK));
     }
     JavaSparkContext context;
     try {
@@ -34,6 +35,20 @@ final class Contexts {
     }
     options.jars().forEach(jar -> context.addJar(jar.toUri().toString()));
     return context;
+  }
+
+  /** A new session on the context that is running. Were none running, Spark would start one. */
+  static SparkSession session() {
+    return SparkSession.builder().create();
+  }
+
+  /** For a nicety that only Spark's internals offer, and that a later Spark may lack. */
+  static void ifSparkHasIt(Runnable nicety) {
+    try {
+      nicety.run();
+    } catch (LinkageError lacking) {
+      // Spark then only starts more slowly, or logs a few lines.
+    }
   }
 
   private static SparkConf configuration(SparkOptions options, String name) {

@@ -17,7 +17,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.SparkSession;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.results.Location;
 import org.gpusweep.study.results.ResultFolder;
@@ -44,8 +44,7 @@ public final class Query {
   public static void run(SparkOptions options, ResultFolder folder, String sql, Sink sink) {
     List<String> tables = folder.tables();
     try (JavaSparkContext spark = Contexts.start(options, "gpusweep sql")) {
-      SparkSession session = new SparkSession(spark.sc());
-      SparkSession.setActiveSession(session);
+      SparkSession session = Contexts.session();
       session.conf().set("spark.sql.datetime.java8API.enabled", true);
       session.conf().set("spark.sql.variable.substitute", false);
       if (options.isLocal() && !spark.getConf().contains("spark.sql.shuffle.partitions")) {

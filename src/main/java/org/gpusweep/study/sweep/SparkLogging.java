@@ -34,7 +34,7 @@ public final class SparkLogging {
   private static final class Log4j {
     static void logToStandardError(boolean verbose) {
       // Spark sets its own defaults when it first logs, so that must come before, and in silence.
-      Utils$.MODULE$.initializeLogIfNecessary(false, true);
+      Contexts.ifSparkHasIt(() -> Utils$.MODULE$.initializeLogIfNecessary(false, true));
       ConfigurationBuilder<?> log = ConfigurationBuilderFactory.newConfigurationBuilder();
       log.add(
           log.newAppender("console", "Console")

@@ -10,26 +10,26 @@ import static org.apache.spark.sql.functions.when;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.lang3.stream.Streams;
 import org.apache.parquet.ParquetRuntimeException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.gpusweep.engine.spec.ColumnType;
 import org.gpusweep.engine.spec.Field;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Intervals;
 import org.gpusweep.study.results.Manifest;
-import org.gpusweep.study.results.Row;
 import org.gpusweep.study.results.RowWriter;
 import org.gpusweep.study.results.Staging;
 import org.gpusweep.study.results.StorageException;
@@ -47,7 +47,7 @@ final class Summary {
 
   private final JavaRDD<Staging.File> staged;
 
-  Summary(JavaSparkContext spark, Staging staging) {
+  Summary(JavaSparkContext spark, SparkSession session, Staging staging) {
     List<Field> keys =
         staging.manifest().keys().stream()
             .filter(key -> !key.name().equals(Manifest.SEED))
@@ -85,11 +85,10 @@ final class Summary {
         written.add(new Field(name + statistic, ColumnType.NUMBER));
       }
     }
-    JavaRDD<InternalRow> runs =
-        spark.parallelize(List.of(0), 1).flatMap(one -> scan(staging, read));
-    Dataset<org.apache.spark.sql.Row> rows =
-        session(spark)
-            .internalCreateDataFrame(runs.rdd(), SparkTypes.schema(read), false)
+    JavaRDD<Row> runs = spark.parallelize(List.of(0), 1).flatMap(one -> scan(staging, read));
+    Dataset<Row> rows =
+        tuned(session)
+            .createDataFrame(runs, SparkTypes.schema(read))
             .coalesce(1)
             .sortWithinPartitions(order);
     staged =
@@ -99,15 +98,12 @@ final class Summary {
                 (windows ? sum(col("tried")) : count(col(Manifest.SEED))).as("tried"),
                 totals.toArray(Column[]::new))
             .select(outputs.toArray(Column[]::new))
-            .queryExecution()
-            .toRdd()
             .toJavaRDD()
             .mapPartitions(all -> List.of(write(all, staging, written)).iterator());
   }
 
   /** Seeds that replay one window are not independent, so they become one row, with their means. */
-  private static Dataset<org.apache.spark.sql.Row> byWindow(
-      Dataset<org.apache.spark.sql.Row> runs, List<Field> keys, List<Field> measures) {
+  private static Dataset<Row> byWindow(Dataset<Row> runs, List<Field> keys, List<Field> measures) {
     List<Column> groups = new ArrayList<>(List.of(columns(keys)));
     groups.add(col(WINDOW));
     groups.add(when(col(WINDOW).isNull(), col(Manifest.SEED)).as("alone"));
@@ -123,15 +119,13 @@ final class Summary {
   }
 
   /** For a query this small, generating code and adapting the plan cost more than they save. */
-  private static SparkSession session(JavaSparkContext spark) {
-    SparkSession session = new SparkSession(spark.sc());
+  private static SparkSession tuned(SparkSession session) {
     session.conf().set("spark.sql.adaptive.enabled", false);
     session.conf().set("spark.sql.codegen.wholeStage", false);
     session.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     // A hash table that spills would split a sum at a point that depends on the memory.
     session.conf().set("spark.sql.execution.replaceHashWithSortAgg", true);
     session.conf().set("spark.sql.constraintPropagation.enabled", false);
-    SparkSession.setActiveSession(session);
     return session;
   }
 
@@ -141,42 +135,23 @@ final class Summary {
         .toArray(Column[]::new);
   }
 
-  private static Iterator<InternalRow> scan(Staging staging, List<Field> fields)
-      throws IOException {
+  private static Iterator<Row> scan(Staging staging, List<Field> fields) throws IOException {
     List<String> names = fields.stream().map(Field::name).toList();
-    Iterator<Row> rows = staging.published(BatchTask.sharedStore(staging)).rows(Table.RUNS, names);
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return rows.hasNext();
-      }
-
-      @Override
-      public InternalRow next() {
-        Row row = rows.next();
-        @Nullable Object[] cells = new Object[names.size()];
-        for (int i = 0; i < cells.length; i++) {
-          Object cell = row.get(names.get(i));
-          cells[i] = cell instanceof String text ? UTF8String.fromString(text) : cell;
-        }
-        return new GenericInternalRow(cells);
-      }
-    };
+    var rows = staging.published(BatchTask.sharedStore(staging)).rows(Table.RUNS, names);
+    return Streams.of(rows)
+        .map(row -> RowFactory.create(names.stream().map(row::get).toArray()))
+        .iterator();
   }
 
-  private static Staging.File write(
-      Iterator<InternalRow> rows, Staging staging, List<Field> fields) {
+  private static Staging.File write(Iterator<Row> rows, Staging staging, List<Field> fields) {
     String path = staging.newPath(Tables.SUMMARY);
     try {
       RowWriter writer = new RowWriter(BatchTask.sharedStore(staging).create(path), fields);
       try (writer) {
         @Nullable Object[] cells = new Object[fields.size()];
         while (rows.hasNext()) {
-          InternalRow row = rows.next();
-          for (int i = 0; i < cells.length; i++) {
-            Object cell = row.isNullAt(i) ? null : row.get(i, SparkTypes.typeOf(fields.get(i)));
-            cells[i] = cell instanceof UTF8String text ? text.toString() : cell;
-          }
+          Row row = rows.next();
+          Arrays.setAll(cells, row::get);
           writer.write(cells);
         }
       }

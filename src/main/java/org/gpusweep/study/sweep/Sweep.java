@@ -5,6 +5,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.Version;
@@ -88,8 +89,10 @@ public final class Sweep {
   private @Nullable String compute(
       JavaSparkContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times)
       throws InterruptedException, ExecutionException {
+    SparkSession session = Contexts.session();
     // Spark SQL takes seconds to load, which it spends beside the first batches.
-    FutureTask<Summary> summary = new FutureTask<>(() -> new Summary(spark, folder.staging()));
+    FutureTask<Summary> summary =
+        new FutureTask<>(() -> new Summary(spark, session, folder.staging()));
     Thread planner = new Thread(summary, "gpusweep-summary");
     planner.setDaemon(true);
     planner.start();
