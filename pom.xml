@@ -28,6 +28,8 @@
     <log4j.version>2.24.3</log4j.version>
     <parquet.version>1.16.0</parquet.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <!-- The launcher's, since the one in Spark fails on Java 23 and later. -->
+    <hadoop.client.version>3.4.3</hadoop.client.version>
 
     <aws.version>2.29.52</aws.version>
     <jmh.version>1.37</jmh.version>
@@ -107,7 +109,13 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <version>${hadoop.version}</version>
+      <version>${hadoop.client.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.client.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

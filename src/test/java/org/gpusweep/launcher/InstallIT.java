@@ -15,15 +15,18 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import org.gpusweep.cli.Cli;
+import org.gpusweep.study.results.DuckDb;
 import org.gpusweep.testing.Programs;
 import org.gpusweep.testing.Programs.Finished;
 import org.gpusweep.testing.SharedData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The product as a user installs it, away from the checkout. */
+/** The product as a user installs it, away from the checkout and on JDK 25. */
 class InstallIT {
   @TempDir Path folder;
+  private final Path jdk = Programs.jdk(25);
 
   @Test
   void theUnpackedDistributionRunsTheExampleAndThePaper() throws Exception {
@@ -38,7 +41,18 @@ class InstallIT {
         .contains("LICENSE", "NOTICE", "README.md", "conf", "data", "docs", "jobs", "notebooks");
     assertThat(home.resolve("THIRD-PARTY.txt")).content().contains("spark-core", "picocli");
     assertThat(run(launcher, "--version").out()).isEqualTo("gpusweep " + version() + "\n");
-    assertThat(run(launcher, "run", "--out", "example").out()).contains("min-waste", "best-fit");
+    Finished example = run(launcher, "run", "--out", "example");
+    assertThat(example.out()).contains("min-waste", "best-fit");
+    assertThat(example.err()).doesNotContain("WARNING");
+    assertThat(folder.resolve("example/gpusweep-history.json"))
+        .content()
+        .contains("\"java\" : \"25");
+    assertThat(run(launcher, "sql", "example", "select max(seed) > 0 from runs"))
+        .matches(sql -> sql.out().contains("true") && sql.err().isEmpty());
+    // The tests' own JDK gives the same rows.
+    assertThat(Cli.run("run", "--out", folder.resolve("here")).status()).isZero();
+    assertThat(DuckDb.tables(folder.resolve("example")))
+        .isEqualTo(DuckDb.tables(folder.resolve("here")));
 
     Path classes = folder.resolve("classes.log");
     ProcessBuilder simulate = builder(launcher, "simulate", "--placements", "-");
@@ -103,6 +117,7 @@ class InstallIT {
         .environment()
         .computeIfPresent(
             "GPUSWEEP_DATA", (name, data) -> Path.of(data).toAbsolutePath().toString());
+    builder.environment().put("JAVA_HOME", jdk.toString());
     return builder.directory(folder.toFile());
   }
 

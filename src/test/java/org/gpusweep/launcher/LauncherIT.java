@@ -157,14 +157,13 @@ class LauncherIT {
   @CsvSource({
     "VERSION=1.8.0_392-b08, is Java 8",
     "VERSION=11.0.21+9, is Java 11",
-    "VERSION=25+36-LTS, is Java 25",
     "JAVA_HOME=/no/such/jdk, has no bin/java"
   })
   void anUnsuitableJdkIsOneLineBeforeAnyBuild(String variable, String message) throws IOException {
     Finished finished = launch(List.of(variable), "run");
 
     assertThat(finished.status()).isEqualTo(2);
-    assertThat(finished.err()).contains(message, "JDK 17 or 21").hasLineCount(1);
+    assertThat(finished.err()).contains(message, "JDK 17, 21 or 25").hasLineCount(1);
     assertThat(count("built")).isZero();
   }
 

@@ -1,6 +1,7 @@
 package org.gpusweep.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Finds and runs the real programs that integration tests use. */
 public final class Programs {
@@ -33,6 +35,19 @@ public final class Programs {
       }
     }
     return SharedData.missing(name + " is not installed");
+  }
+
+  /**
+   * The home of a JDK of that version: the one that {@code .ci/install} made, else the system's.
+   */
+  public static Path jdk(int version) {
+    File[] system = requireNonNullElse(new File("/usr/lib/jvm").listFiles(), new File[0]);
+    Path installed = Path.of(System.getenv("GPUSWEEP_TOOLS") + "/jdk-" + version + "/lib/jvm");
+    return Stream.concat(Stream.of(installed), Stream.of(system).sorted().map(File::toPath))
+        .filter(home -> Files.exists(home.resolve("bin/javac")))
+        .filter(home -> run(home + "/bin/javac", "-version").out().startsWith("javac " + version))
+        .findFirst()
+        .orElseGet(() -> SharedData.missing("JDK " + version + " is not installed"));
   }
 
   /** The project's launcher. Tests run in the project's root. */
