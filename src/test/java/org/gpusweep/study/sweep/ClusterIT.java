@@ -110,6 +110,26 @@ class ClusterIT {
   }
 
   @Test
+  void theManualsCommandGivesTheSameRowsAndKeepsTheSitesDefaults() throws IOException {
+    Map<String, String> filled =
+        Map.of(
+            "spark://HOST:7077",
+            cluster.url(),
+            "sweep.yaml",
+            "script/job.yaml",
+            "/mnt/shared/one",
+            "out");
+    // Only the site's defaults bring the policy.
+    ProcessBuilder submit =
+        SparkManual.command("Submitting", scratch, filled, "spark.jars=" + script.jar());
+    try (Background driver = new Background(submit, scratch)) {
+      assertThat(driver.awaitExit()).as(driver.output()).isZero();
+    }
+
+    assertThat(DuckDb.tables(out)).isEqualTo(local);
+  }
+
+  @Test
   void inClusterModeTheFolderHasTheRowsAndTheOutcome() throws IOException {
     List<String> options = List.of("--deploy-mode", "cluster");
     try (Background submit =

@@ -10,7 +10,7 @@ import org.gpusweep.testing.Programs;
 
 /** A real Spark standalone master and two workers of one core each, on 127.0.0.1. */
 final class Standalone implements AutoCloseable {
-  private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
   private final Path scratch;
   private final Path home;
@@ -21,10 +21,15 @@ final class Standalone implements AutoCloseable {
 
   Standalone(Path scratch) throws IOException {
     this.scratch = scratch;
+    home = home();
+    master = daemon("org.apache.spark.deploy.master.Master", "127.0.0.1", "--port=" + port);
+  }
+
+  /** Spark's installation. */
+  static Path home() {
     String python = Programs.find("spark-submit").resolveSibling("python").toString();
     String where = "import importlib.util as u; print(u.find_spec('pyspark').origin)";
-    home = Path.of(Programs.run(python, "-c", where).out().strip()).getParent();
-    master = daemon("org.apache.spark.deploy.master.Master", "127.0.0.1", "--port=" + port);
+    return Path.of(Programs.run(python, "-c", where).out().strip()).getParent();
   }
 
   String url() {
@@ -86,7 +91,7 @@ final class Standalone implements AutoCloseable {
     return builder;
   }
 
-  private static List<String> settings() {
+  static List<String> settings() {
     return List.of(
         "spark.driver.host=127.0.0.1",
         "spark.driver.bindAddress=127.0.0.1",
@@ -97,6 +102,10 @@ final class Standalone implements AutoCloseable {
   }
 
   private ProcessBuilder onLoopback(ProcessBuilder builder) {
+    return onLoopback(builder, home, scratch);
+  }
+
+  static ProcessBuilder onLoopback(ProcessBuilder builder, Path home, Path scratch) {
     builder
         .environment()
         .putAll(
