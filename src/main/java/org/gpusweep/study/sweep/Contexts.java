@@ -25,6 +25,10 @@ final class Contexts {
       context = new JavaSparkContext(configuration(options, name));
     } catch (Exception e) { // Scala throws checked exceptions without declaring them.
       String cause = StorageException.describe(e);
+      // On YARN and Kubernetes, Spark's own words say only that the scheduler cannot be made.
+      if (cause.startsWith("External scheduler") && e.getCause() != null) {
+        cause += ": " + Faults.firstLine(e.getCause());
+      }
       boolean gaveUp = cause.contains("stopped SparkContext") || cause.contains("MetricsSystem");
       throw new InputException(
           "cannot start Spark on "

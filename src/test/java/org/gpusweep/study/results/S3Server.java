@@ -112,13 +112,18 @@ public final class S3Server implements AutoCloseable {
 
   /** Copies every object under a prefix. */
   public void download(String folder, Path to) throws IOException {
-    Store store = store(folder);
+    download(store(""), folder, to);
+  }
+
+  /** The same from any store. */
+  public static void download(Store store, String folder, Path to) throws IOException {
     Files.createDirectories(to);
-    for (Map.Entry<String, Long> child : store.list("").entrySet()) {
+    for (Map.Entry<String, Long> child : store.list(folder).entrySet()) {
+      String path = folder + "/" + child.getKey();
       if (child.getValue() == Store.FOLDER) {
-        download(folder + "/" + child.getKey(), to.resolve(child.getKey()));
+        download(store, path, to.resolve(child.getKey()));
       } else {
-        Files.write(to.resolve(child.getKey()), store.read(child.getKey()));
+        Files.write(to.resolve(child.getKey()), store.read(path));
       }
     }
   }
