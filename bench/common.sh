@@ -34,6 +34,15 @@ measure() {
   cpu_s=$(awk "BEGIN { print $user + $system }") peak_mb=$((peak_kb / 1024))
 }
 
+# time_runs FLAGS...: the CPU time of the runs alone, in a sweep of five seeds on one core.
+time_runs() {
+  local out
+  out=$(mktemp -d "$scratch/runs.XXXXXX")
+  measure "$root/gpusweep" run --seed 1..5 --master 'local[1]' --out "$out" "$@"
+  "$root/gpusweep" sql "$out" \
+    'select policy, max(cpu_ms) as slowest_run_ms, median(cpu_ms) as median_run_ms from runs group by 1 order by 1'
+}
+
 # The folder that `gpusweep data fetch openb` fills.
 openb_folder() {
   local folder=${GPUSWEEP_DATA:-${XDG_CACHE_HOME:-$HOME/.cache}/gpusweep}/openb
