@@ -1,6 +1,7 @@
 package org.gpusweep.fragmentation;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -26,7 +27,7 @@ public final class Fragmentation {
   private final List<TypicalPod> byCpu;
   private final Steps cpuSteps;
   private final boolean anyRestricted;
-  private final Map<List<String>, LossTable[]> byModel = new HashMap<>();
+  private final Map<BitSet, LossTable[]> byAccepting = new HashMap<>();
   private final IdentityHashMap<NodeType, LossTable[]> byType = new IdentityHashMap<>();
 
   /** The tables of every model, when no typical pod tells models apart. */
@@ -67,9 +68,8 @@ public final class Fragmentation {
 
   private LossTable[] firstUseOf(NodeType type) {
     LossTable[] tables =
-        byModel.computeIfAbsent(
-            List.of(type.gpuModel(), type.gpuResource()),
-            model -> LossTable.forEachCpuLevel(byCpu, type));
+        byAccepting.computeIfAbsent(
+            TypicalPods.accepting(byCpu, type), first -> LossTable.forEachCpuLevel(byCpu, type));
     if (anyRestricted) {
       byType.put(type, tables);
     } else {

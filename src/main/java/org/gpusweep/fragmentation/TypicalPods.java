@@ -1,6 +1,7 @@
 package org.gpusweep.fragmentation;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 import org.gpusweep.model.DeviceClaims;
 import org.gpusweep.model.Internal;
 import org.gpusweep.model.Names;
+import org.gpusweep.model.NodeType;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodShape;
 
@@ -69,6 +71,15 @@ public final class TypicalPods {
         .gpuSpec(claims == null || claims.models().isEmpty() ? pod.gpuSpec() : claims.models())
         .gpuResource(pod.gpuResource())
         .build();
+  }
+
+  /** Which of them may use the GPUs of such a node. Types that agree in this measure alike. */
+  public static BitSet accepting(List<TypicalPod> typicalPods, NodeType type) {
+    BitSet accepting = new BitSet();
+    for (int i = 0; i < typicalPods.size(); i++) {
+      accepting.set(i, typicalPods.get(i).shape().accepts(type));
+    }
+    return accepting;
   }
 
   private static Map<PodShape, Double> weigh(

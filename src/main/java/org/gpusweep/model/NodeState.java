@@ -99,14 +99,15 @@ public final class NodeState {
     countersUsed = pod.hasExtras() ? old.countersAfter(pod, sign) : old.countersUsed;
     int free = 0;
     int most = 0;
-    int partly = 0;
+    int full = 0;
     for (int device = 0; device < gpuCount; device++) {
-      free += cells[device] / WHOLE_GPU;
-      partly += cells[device] % WHOLE_GPU == 0 ? 0 : 1;
+      // By signs, since branches here are hard to predict.
+      free += (WHOLE_GPU - 1 - cells[device]) >>> 31;
+      full += (cells[device] - 1) >>> 31;
       most = Math.max(most, cells[device]);
     }
     freeGpus = free;
-    partlyUsedGpus = partly;
+    partlyUsedGpus = gpuCount - free - full;
     mostFreeMilli = most;
   }
 
@@ -219,12 +220,21 @@ public final class NodeState {
 
   /** Whether the node has the pod's resources free, on GPUs that the pod accepts. */
   public boolean fits(PodShape pod) {
-    return hasGpusFor(pod)
-        && pod.cpuMilli() <= freeCpuMilli()
+    return hasGpusFor(pod) && hasHostFor(pod) && hasKindsFor(pod);
+  }
+
+  private boolean hasHostFor(PodShape pod) {
+    return pod.cpuMilli() <= freeCpuMilli()
         && pod.memoryBytes() <= freeMemoryBytes()
-        && podSlotsLeft > 0
-        && (pod.accepts(type) || pod.claimsGpus())
-        && (!pod.hasExtras() || (hasCountersFor(pod) && (pod.claimsGpus() || canServeClaims(pod))));
+        && podSlotsLeft > 0;
+  }
+
+  private boolean hasKindsFor(PodShape pod) {
+    return (pod.accepts(type) || pod.claimsGpus()) && (!pod.hasExtras() || hasExtrasFor(pod));
+  }
+
+  private boolean hasExtrasFor(PodShape pod) {
+    return hasCountersFor(pod) && (pod.claimsGpus() || canServeClaims(pod));
   }
 
   /** Whether all the pod's claims, if it has any, can be allocated. */

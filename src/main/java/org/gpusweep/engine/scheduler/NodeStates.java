@@ -34,6 +34,7 @@ final class NodeStates {
   private final long[] changedAt;
   private final long[] freedAt;
   private long clock;
+  private long lastFreedAt;
 
   NodeStates(List<Node> nodes) {
     int size = nodes.size();
@@ -118,12 +119,14 @@ final class NodeStates {
   private void replace(int node, NodeState state) {
     set(node, state);
     freedAt[node] = clock;
+    lastFreedAt = clock;
     emptyType[node] = closure(node) == null ? emptyType[node] : -1;
   }
 
   void set(int node, NodeState state) {
     if (state.pods() < states[node].pods()) {
       freedAt[node] = clock + 1;
+      lastFreedAt = clock + 1;
     }
     states[node] = state;
     emptyType[node] = state.pods() == 0 ? typeIndex[node] : -1;
@@ -155,7 +158,7 @@ final class NodeStates {
    * fit.
    */
   boolean freedSince(int node, long moment) {
-    return freedAt[node] > moment;
+    return lastFreedAt > moment && freedAt[node] > moment;
   }
 
   boolean changedSince(int node, long moment) {

@@ -1,12 +1,15 @@
 package org.gpusweep.engine.features.phases;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.fragmentation.FragmentationClasses;
 import org.gpusweep.fragmentation.TypicalPod;
+import org.gpusweep.fragmentation.TypicalPods;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.NodeType;
 import org.gpusweep.model.PodShape;
@@ -17,9 +20,8 @@ import org.gpusweep.model.PodShape;
  */
 final class ClassMeter {
   private final List<TypicalPod> typicalPods;
-  private final Map<Model, View> views = new HashMap<>();
-
-  private record Model(String name, String resource) {}
+  private final Map<BitSet, View> views = new HashMap<>();
+  private final IdentityHashMap<NodeType, View> byType = new IdentityHashMap<>();
 
   private record Need(long cpuMilli, int gpuCount, int gpuMilli) {}
 
@@ -31,9 +33,12 @@ final class ClassMeter {
   }
 
   FragmentationClasses of(NodeState node) {
-    NodeType type = node.type();
     View view =
-        views.computeIfAbsent(new Model(type.gpuModel(), type.gpuResource()), k -> view(type));
+        byType.computeIfAbsent(
+            node.type(),
+            type ->
+                views.computeIfAbsent(
+                    TypicalPods.accepting(typicalPods, type), first -> view(type)));
     return FragmentationClasses.of(view.accepting(), node)
         .plus(new FragmentationClasses(0, 0, 0, 0, 0, 0, view.refusing() * node.idleMilli()));
   }

@@ -2,7 +2,6 @@ package org.gpusweep.engine.rules.scores;
 
 import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
-import org.gpusweep.fragmentation.ExactFragmentation;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.fragmentation.LossTable;
 import org.gpusweep.model.NodeState;
@@ -30,12 +29,11 @@ final class Fgd extends BuiltIn {
 
   @Override
   public Plugin create(Options options, PluginContext context) {
-    return new Scorer(
-        new Fragmentation(context.typicalPods()), new ExactFragmentation(context.typicalPods()));
+    Fragmentation fragmentation = new Fragmentation(context.typicalPods());
+    return new Scorer(fragmentation, new ExactSums(fragmentation));
   }
 
-  private record Scorer(Fragmentation fragmentation, ExactFragmentation exact)
-      implements ScorePlugin {
+  private record Scorer(Fragmentation fragmentation, ExactSums exact) implements ScorePlugin {
     private static final int NO_CHANGE = 50;
 
     @Override

@@ -1,0 +1,51 @@
+package org.gpusweep.engine.rules.scores;
+
+import org.gpusweep.fragmentation.ExactFragmentation;
+import org.gpusweep.fragmentation.Fragmentation;
+import org.gpusweep.fragmentation.LossTable;
+import org.gpusweep.model.NodeState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers recent results of {@link ExactFragmentation}. Nodes that share a {@link LossTable} and
+ * have the same free on their devices give the very same sums, and a run meets few such cases.
+ */
+final class ExactSums {
+  private static final int SLOT_BITS = 12;
+
+  private final Fragmentation tables;
+  private final ExactFragmentation exact;
+  private final @Nullable Sum[] slots = new Sum[1 << SLOT_BITS];
+
+  private record Sum(LossTable table, NodeState node, double milli) {}
+
+  ExactSums(Fragmentation tables) {
+    this.tables = tables;
+    exact = new ExactFragmentation(tables.typicalPods());
+  }
+
+  /** The fragmented milli of the node's devices, were it to have this much CPU free. */
+  @SuppressWarnings("ReferenceEquality")
+  double of(NodeState node, long freeCpuMilli) {
+    LossTable table = tables.table(node.type(), freeCpuMilli);
+    int hash = (table.hashCode() + node.idleMilli()) * 31 + node.mostFreeMilli();
+    int slot = (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+    Sum sum = slots[slot];
+    if (sum == null || sum.table != table || !haveSameFree(sum.node, node)) {
+      sum = new Sum(table, node, exact.of(node, freeCpuMilli));
+      slots[slot] = sum;
+    }
+    return sum.milli;
+  }
+
+  private static boolean haveSameFree(NodeState one, NodeState other) {
+    boolean same =
+        one.idleMilli() == other.idleMilli()
+            && one.freeGpus() == other.freeGpus()
+            && one.partlyUsedGpus() == other.partlyUsedGpus();
+    for (int i = 0; same && i < one.partlyUsedGpus(); i++) {
+      same = one.partlyUsedFreeMilli(i) == other.partlyUsedFreeMilli(i);
+    }
+    return same;
+  }
+}
