@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.gpusweep.model.GpuLayout;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.NodeType;
 import org.gpusweep.model.PodShape;
@@ -32,6 +33,20 @@ class FragmentationTest {
             new TypicalPod(PodShape.builder(1, 0).gpus(1, 1).gpuSpec("A10").build(), 1 / 64.0));
     assertThat(FragmentationClasses.of(typical, node))
         .isEqualTo(new FragmentationClasses(18.75, 37.5 + 100, 500, 75, 150, 300, 18.75));
+  }
+
+  @Test
+  void gpusOfOneModelThatAreCutDifferentlyAreMeasuredApart() {
+    String small = "nvidia.com/mig-1g.10gb";
+    NodeType whole = new NodeType(8000, 1, 1, "A100", "nvidia.com/gpu", 110, Map.of());
+    GpuLayout seven =
+        new GpuLayout(0, 0, List.of(new GpuLayout.Part(small, 7, 0, 1, 7, true)), List.of());
+    NodeType cut = whole.offering(1, "A100", "nvidia.com/gpu", seven);
+    PodShape pod = PodShape.builder(0, 0).gpus(1, 142).gpuResource(small).build();
+    Fragmentation fragmentation = new Fragmentation(List.of(new TypicalPod(pod, 1)));
+
+    assertThat(fragmentation.of(NodeState.empty(whole))).isEqualTo(1000);
+    assertThat(fragmentation.of(NodeState.empty(cut))).isZero();
   }
 
   /** The largest mix makes neighbouring CPU levels share their rows. */

@@ -1,9 +1,12 @@
 package org.gpusweep.engine.rules.scores;
 
+import static org.gpusweep.model.PodShape.WHOLE_GPU;
+
 import org.gpusweep.fragmentation.ExactFragmentation;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.fragmentation.LossTable;
 import org.gpusweep.model.NodeState;
+import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +20,20 @@ final class ExactSums {
   private final ExactFragmentation exact;
   private final @Nullable Sum[] slots = new Sum[1 << SLOT_BITS];
 
-  private record Sum(LossTable table, NodeState node, double milli) {}
+  private record Sum(LossTable table, NodeState node, double milli) {
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOf(LossTable otherTable, NodeState other, int takenGpus) {
+      boolean same =
+          table == otherTable
+              && node.idleMilli() == other.idleMilli() - takenGpus * WHOLE_GPU
+              && node.freeGpus() == other.freeGpus() - takenGpus
+              && node.partlyUsedGpus() == other.partlyUsedGpus();
+      for (int i = 0; same && i < node.partlyUsedGpus(); i++) {
+        same = node.partlyUsedFreeMilli(i) == other.partlyUsedFreeMilli(i);
+      }
+      return same;
+    }
+  }
 
   ExactSums(Fragmentation tables) {
     this.tables = tables;
@@ -25,27 +41,30 @@ final class ExactSums {
   }
 
   /** The fragmented milli of the node's devices, were it to have this much CPU free. */
-  @SuppressWarnings("ReferenceEquality")
   double of(NodeState node, long freeCpuMilli) {
     LossTable table = tables.table(node.type(), freeCpuMilli);
-    int hash = (table.hashCode() + node.idleMilli()) * 31 + node.mostFreeMilli();
-    int slot = (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+    int slot = slotOf(table, node, 0);
     Sum sum = slots[slot];
-    if (sum == null || sum.table != table || !haveSameFree(sum.node, node)) {
+    if (sum == null || !sum.isOf(table, node, 0)) {
       sum = new Sum(table, node, exact.of(node, freeCpuMilli));
       slots[slot] = sum;
     }
     return sum.milli;
   }
 
-  private static boolean haveSameFree(NodeState one, NodeState other) {
-    boolean same =
-        one.idleMilli() == other.idleMilli()
-            && one.freeGpus() == other.freeGpus()
-            && one.partlyUsedGpus() == other.partlyUsedGpus();
-    for (int i = 0; same && i < one.partlyUsedGpus(); i++) {
-      same = one.partlyUsedFreeMilli(i) == other.partlyUsedFreeMilli(i);
-    }
-    return same;
+  /** The same once the node holds a pod that is no share. As a rule that state need not be made. */
+  double with(PodShape pod, NodeState node, long freeCpuMilli) {
+    int taken = pod.gpuCount();
+    LossTable table = tables.table(node.type(), freeCpuMilli);
+    Sum sum = slots[slotOf(table, node, taken)];
+    return sum != null && node.isPlain(pod) && pod.claims() == null && sum.isOf(table, node, taken)
+        ? sum.milli
+        : of(node.with(pod, node.lowestFreeDevices(taken)), freeCpuMilli);
+  }
+
+  private static int slotOf(LossTable table, NodeState node, int takenGpus) {
+    int hash = table.hashCode() + node.idleMilli() - takenGpus * WHOLE_GPU;
+    hash = hash * 31 + node.freeGpus() - takenGpus;
+    return (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
   }
 }

@@ -55,7 +55,8 @@ final class Fgd extends BuiltIn {
       int score = Sigmoid.ofEstimate(gain + next.gainOnFreeGpus(node.freeGpus(), pod.gpuCount()));
       return score != Sigmoid.UNSURE
           ? score
-          : exactly(pod, node, node.lowestFreeDevices(pod.gpuCount()));
+          : Sigmoid.of(
+              exact.of(node, node.freeCpuMilli()) - exact.with(pod, node, cpuAfter(pod, node)));
     }
 
     @Override
@@ -93,9 +94,9 @@ final class Fgd extends BuiltIn {
       return best;
     }
 
-    private int exactly(PodShape pod, NodeState node, int... devices) {
+    private int exactly(PodShape pod, NodeState node, int device) {
       double before = exact.of(node, node.freeCpuMilli());
-      return Sigmoid.of(before - exact.of(node.with(pod, devices), cpuAfter(pod, node)));
+      return Sigmoid.of(before - exact.of(node.with(pod, device), cpuAfter(pod, node)));
     }
 
     private static long cpuAfter(PodShape pod, NodeState node) {
