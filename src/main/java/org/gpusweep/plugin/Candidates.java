@@ -1,5 +1,8 @@
 package org.gpusweep.plugin;
 
+import org.gpusweep.model.NodeSet;
+import org.gpusweep.model.Internal;
+import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
 import org.gpusweep.model.NodeState;
 
@@ -24,6 +27,29 @@ public interface Candidates {
 
   /** Adds points, which must not be negative, to a candidate's score. */
   void award(int node, int points);
+
+  /** Those of the cluster's so many nodes that are candidates. It must not be changed. */
+  @Internal
+  default NodeSet asSet(int nodes) {
+    NodeSet set = new NodeSet(nodes);
+    for (int node = next(0); node >= 0; node = next(node + 1)) {
+      set.set(node, true);
+    }
+    return set;
+  }
+
+  /**
+   * Awards points to every candidate. The engine asks only about those that could win, at any time
+   * before the next pod.
+   *
+   * @param most that any candidate gets
+   */
+  @Internal
+  default void awardEach(IntUnaryOperator points, int most) {
+    for (int node = next(0); node >= 0; node = next(node + 1)) {
+      award(node, points.applyAsInt(node));
+    }
+  }
 
   /** A stream that the run's seed fixes, apart from the one that orders the pods. */
   RandomGenerator random();

@@ -1,5 +1,6 @@
 package org.gpusweep.plugin;
 
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Internal;
 import org.gpusweep.model.Pod;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,24 @@ public interface Filter extends PlacementListener {
     /** Set when the pod is refused as a whole, as for a missing claim; every node is rejected. */
     default @Nullable String podReason() {
       return null;
+    }
+
+    /**
+     * Lets the engine keep each node's verdict until a pod comes to that node or leaves it. Checks
+     * with equal keys must agree on a node until then, and a further pod never turns a no into a
+     * yes.
+     */
+    default @Nullable Object localKey() {
+      return null;
+    }
+
+    /** Takes the nodes that it rejects out of the set. */
+    default void narrow(NodeSet nodes) {
+      for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
+        if (reject(node) != null) {
+          nodes.set(node, false);
+        }
+      }
     }
   }
 }

@@ -1,5 +1,11 @@
 package org.gpusweep.bench;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.util.function.IntFunction;
+import java.util.Random;
+import org.gpusweep.testing.LocalVolumes;
+import org.gpusweep.input.data.Generator;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,33 +29,65 @@ import org.gpusweep.model.Workload;
 import org.gpusweep.testing.OpenbTrace;
 import org.gpusweep.testing.Setup;
 
-/** How a run's CPU time and memory grow with its input, and what the cache costs at its worst. */
+/** How a run's CPU time and memory grow with its input. */
 public final class Scaling {
+  private static final int WARM_UP_ROUNDS = 8;
+  private static final int ROUNDS = 17;
+
   private Scaling() {}
 
-  /** Takes the folder of the openb trace. */
+  /** Takes the folder of the openb trace, and perhaps a word that the cases' names must hold. */
   public static void main(String[] args) {
     OpenbTrace openb = new OpenbTrace(Path.of(args[0]));
+    Map<String, IntFunction<Settings>> cases = new LinkedHashMap<>();
     for (String policy : List.of("fgd", "min-waste")) {
-      Settings small = times(1, openb, policy);
-      Settings large = times(10, openb, policy);
-      double largeMs = cpuMs(large, Engine.CACHED, 21);
-      double smallMs = cpuMs(small, Engine.CACHED, 101);
-      print(
-          "%s, ten times the default trace: %.1f ms against %.1f ms, %.1f times (target 15);"
-              + " %.1f MB against %.1f MB",
-          policy, largeMs, smallMs, largeMs / smallMs, liveMb(large), liveMb(small));
+      cases.put("default trace, " + policy, times -> times(times, openb, policy));
     }
-    Recipe distinct = Recipe.of(1213, 8152, 1).withDistinctShapes(true);
-    for (String policy : List.of("fgd", "min-waste", "best-fit")) {
-      Settings settings = MinWasteStudy.generated(distinct).policy(Policy.of(policy)).build();
-      print(
-          "%s, 8152 pods of different shapes on 1213 nodes: cached %.0f ms, plain %.0f ms; %.0f MB",
-          policy,
-          cpuMs(settings, Engine.CACHED, 3),
-          cpuMs(settings, Engine.PLAIN, 3),
-          liveMb(settings));
+    for (String policy : List.of("fgd", "kube-default")) {
+      cases.put("local volumes, " + policy, times -> volumes(500 * times, policy));
     }
+    cases.put(
+        "distinct shapes, fgd",
+        times -> {
+          Recipe recipe = Recipe.of(121 * times, 815 * times, 1).withDistinctShapes(true);
+          return Setup.of(Generator.cluster(recipe), Generator.workload(recipe)).build();
+        });
+    cases.forEach(
+        (name, settings) -> {
+          if (args.length == 1 || name.contains(args[1])) {
+            compare(name, settings.apply(1), settings.apply(10));
+          }
+        });
+  }
+
+  /** The two sizes take turns, so that whatever slows the machine slows both. */
+  private static void compare(String name, Settings small, Settings large) {
+    double[][] rounds = new double[3][ROUNDS];
+    for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
+      int at = Math.max(0, round);
+      rounds[0][at] = cpuMs(small, 10 * round, 10);
+      rounds[1][at] = cpuMs(large, round, 1);
+      rounds[2][at] = rounds[1][at] / rounds[0][at];
+    }
+    Arrays.stream(rounds).forEach(Arrays::sort);
+    // Of 17 values, the 5th and the 13th bound the median with 95% confidence.
+    print(
+        "%-28s %6.1f ms, ten times %6.1f ms: ratio %.1f (%.1f to %.1f); heap %.1f and %.1f MB",
+        name,
+        rounds[0][ROUNDS / 2],
+        rounds[1][ROUNDS / 2],
+        rounds[2][ROUNDS / 2],
+        rounds[2][4],
+        rounds[2][12],
+        liveMb(small),
+        liveMb(large));
+  }
+
+  private static Settings volumes(int nodes, String policy) {
+    LocalVolumes inputs = LocalVolumes.of(nodes, false, new Random(1));
+    return Setup.of(inputs.cluster(), inputs.workload())
+        .policy(Registry.builtIn().policy(policy))
+        .build();
   }
 
   /** The default trace with that many copies of every node and pod. */
@@ -71,17 +109,14 @@ public final class Scaling {
         .build();
   }
 
-  /** The median thread CPU time of that many runs. */
-  private static double cpuMs(Settings settings, Engine engine, int runs) {
-    Simulator simulator = new Simulator(Registry.builtIn(), engine);
-    long[] nanos = new long[runs];
+  /** The mean thread CPU time of that many runs. */
+  private static double cpuMs(Settings settings, long firstSeed, int runs) {
+    Simulator simulator = new Simulator(Registry.builtIn());
+    long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     for (int i = 0; i < runs; i++) {
-      long start = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-      simulator.run(settings.with(ScenarioKeys.SEED, 42L + i), Set.of());
-      nanos[i] = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start;
+      simulator.run(settings.with(ScenarioKeys.SEED, 1000 + firstSeed + i), Set.of());
     }
-    Arrays.sort(nanos);
-    return nanos[runs / 2] / 1e6;
+    return (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - start) / 1e6 / runs;
   }
 
   /** The heap that a run holds at the end of its first pass, beside its inputs. */

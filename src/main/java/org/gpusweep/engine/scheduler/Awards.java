@@ -1,5 +1,9 @@
 package org.gpusweep.engine.scheduler;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.gpusweep.model.NodeSet;
 import java.util.Objects;
 import java.util.random.RandomGenerator;
 import org.gpusweep.model.NodeState;
@@ -16,6 +20,10 @@ final class Awards implements Candidates {
   private int awardedCount;
   private NodeSet candidates;
   private int weight;
+  private final List<Formula> formulas = new ArrayList<>();
+  private long mostUnnamed;
+
+  private record Formula(IntUnaryOperator points, long weight) {}
 
   Awards(NodeStates states, RandomGenerator random) {
     this.states = states;
@@ -30,6 +38,8 @@ final class Awards implements Candidates {
     while (awardedCount > 0) {
       points[awarded[--awardedCount]] = 0;
     }
+    formulas.clear();
+    mostUnnamed = 0;
     candidates = fitting;
   }
 
@@ -39,7 +49,16 @@ final class Awards implements Candidates {
   }
 
   long points(int node) {
-    return points[node];
+    long sum = points[node];
+    for (int i = 0; i < formulas.size(); i++) {
+      sum += formulas.get(i).weight * formulas.get(i).points.applyAsInt(node);
+    }
+    return sum;
+  }
+
+  /** The most points of any candidate that is not among the {@link #awarded}. */
+  long mostUnnamed() {
+    return mostUnnamed;
   }
 
   int awardedCount() {
@@ -85,6 +104,17 @@ final class Awards implements Candidates {
       awarded[awardedCount++] = node;
     }
     points[node] += (long) weight * amount;
+  }
+
+  @Override
+  public NodeSet asSet(int nodes) {
+    return candidates;
+  }
+
+  @Override
+  public void awardEach(IntUnaryOperator formula, int most) {
+    formulas.add(new Formula(formula, weight));
+    mostUnnamed += (long) weight * most;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.scheduler;
 
+import org.gpusweep.model.NodeSet;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.model.Pod;
@@ -30,23 +31,29 @@ final class CachedPicker implements NodePicker {
   @Override
   public int select(Pod pod) {
     checks.clear();
-    ScoreTable table = tables.current(pod.shape(), filters.allowed(pod, checks));
-    int best = table.best();
-    if (best < 0) {
+    ScoreTable table = tables.current(pod.shape(), filters.admitted(pod, checks));
+    RescaledScores rescaled = checks.isEmpty() ? null : table.rescaled();
+    if (scores.uncached.length == 0 && rescaled == null) {
+      return table.best(checks);
+    }
+    NodeSet candidates = checks.isEmpty() ? table.fitting() : passing(table);
+    if (candidates.next(0) < 0) {
       return -1;
     }
-    if (checks.isEmpty()) {
-      return scores.uncached.length == 0 ? best : bestWithAwards(pod, table, best);
-    }
-    boolean totalsStand = scores.uncached.length == 0 && scores.rescaled.length == 0;
-    return totalsStand && Checks.pass(checks, best) ? best : bestPassing(pod, table);
+    collectAwards(pod, candidates);
+    return rescaled == null ? bestWithAwards(table, candidates) : bestRescaled(rescaled);
   }
 
-  /** Points are never negative, so only an awarded node can beat the best cached one. */
-  private int bestWithAwards(Pod pod, ScoreTable table, int bestCached) {
-    collectAwards(pod, table.fitting());
-    int best = bestCached;
-    long bestTotal = table.total(best) + awards.points(best);
+  private NodeSet passing(ScoreTable table) {
+    passing.copyFrom(table.fitting());
+    checks.forEach(check -> check.narrow(passing));
+    return passing;
+  }
+
+  /** The nodes that were named in awards are tried first, and the rest only if they could win. */
+  private int bestWithAwards(ScoreTable table, NodeSet candidates) {
+    int best = -1;
+    long bestTotal = Long.MIN_VALUE;
     for (int i = 0; i < awards.awardedCount(); i++) {
       int node = awards.awarded(i);
       long total = table.total(node) + awards.points(node);
@@ -55,22 +62,13 @@ final class CachedPicker implements NodePicker {
         bestTotal = total;
       }
     }
-    return best;
+    return table.best(
+        node -> candidates.contains(node) ? awards.points(node) : -1, awards.mostUnnamed(), best);
   }
 
-  /** Scans the cached scores of the nodes that also pass the uncached filters. */
-  private int bestPassing(Pod pod, ScoreTable table) {
-    passing.copyFrom(table.fitting());
-    for (int node = passing.next(0); node >= 0; node = passing.next(node + 1)) {
-      if (!Checks.pass(checks, node)) {
-        passing.set(node, false);
-      }
-    }
-    if (passing.next(0) < 0) {
-      return -1;
-    }
-    table.totalsAmong(passing, totals);
-    collectAwards(pod, passing);
+  /** Scores are rescaled over the nodes that pass, so each of those has a new total. */
+  private int bestRescaled(RescaledScores rescaled) {
+    rescaled.totalsAmong(passing, totals);
     int best = -1;
     for (int node = passing.next(0); node >= 0; node = passing.next(node + 1)) {
       totals[node] += awards.points(node);

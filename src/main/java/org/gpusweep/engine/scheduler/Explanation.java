@@ -1,5 +1,6 @@
 package org.gpusweep.engine.scheduler;
 
+import org.gpusweep.model.NodeSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,11 +1,11 @@
 package org.gpusweep.engine.scheduler;
 
+import org.gpusweep.model.NodeSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.Filter;
-import org.jspecify.annotations.Nullable;
 
 /** Remembers which nodes pass the filters that depend on nothing but the pod and the node. */
 final class FilterCache {
@@ -25,26 +25,26 @@ final class FilterCache {
   }
 
   /**
-   * The nodes that pass the cacheable filters, or null if none of those concerns the pod. The set
-   * never changes afterwards. The other filters' checks are added to {@code uncached}.
+   * What the cacheable filters say of the pod. The other filters' checks are added to {@code
+   * uncached}.
    */
-  @Nullable NodeSet allowed(Pod pod, List<Filter.Check> uncached) {
-    NodeSet allowed = null;
+  Admitted admitted(Pod pod, List<Filter.Check> uncached) {
+    Admitted admitted = Admitted.ALL;
     for (int i = 0; i < filters.length; i++) {
       Object podPart = filters[i].cacheKey(pod);
-      if (podPart == null) {
-        Filter.Check check = filters[i].check(pod);
-        if (check != null) {
+      Filter.Check check = podPart == null ? filters[i].check(pod) : null;
+      if (podPart != null) {
+        admitted = admitted.within(passing(new Key(i, podPart), pod));
+      } else if (check != null) {
+        Object localKey = check.localKey();
+        if (localKey == null) {
           uncached.add(check);
+        } else {
+          admitted = admitted.and(check, new Key(i, localKey));
         }
-      } else if (allowed == null) {
-        allowed = new NodeSet(nodes);
-        allowed.copyFrom(passing(new Key(i, podPart), pod));
-      } else {
-        allowed.retainAll(passing(new Key(i, podPart), pod));
       }
     }
-    return allowed;
+    return admitted;
   }
 
   private NodeSet passing(Key key, Pod pod) {

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.scheduler;
 
+import java.util.function.IntToLongFunction;
 import java.util.Arrays;
 
 /** An array of ints that finds its first maximum without a scan. */
@@ -19,6 +20,10 @@ final class MaxTree {
 
   private final int[] entries;
 
+  // The best so far of a search with bonuses.
+  private int winner;
+  private long winningSum;
+
   MaxTree(int size) {
     int depth = 2;
     for (int width = size; width > FANOUT; width = blocks(width)) {
@@ -32,8 +37,19 @@ final class MaxTree {
     entries = levels[0];
   }
 
+  void clear() {
+    for (int[] level : levels) {
+      Arrays.fill(level, ABSENT);
+    }
+  }
+
   int get(int index) {
     return entries[index];
+  }
+
+  /** 0 if the entry is absent, and else 1. */
+  long presence(int index) {
+    return ((long) ABSENT - entries[index]) >>> 63;
   }
 
   int max() {
@@ -61,6 +77,61 @@ final class MaxTree {
     return level == 0 ? index : -1;
   }
 
+  /**
+   * The lowest index at which an entry and its bonus add up to most, or -1. Blocks that cannot win
+   * are skipped.
+   *
+   * @param bonus negative for an index that takes no part
+   * @param most that any bonus is, but for those that cannot beat the favourite's sum
+   * @param favourite an index that takes part, or -1
+   */
+  int firstMax(IntToLongFunction bonus, long most, int favourite) {
+    winner = -1;
+    winningSum = Long.MIN_VALUE;
+    int top = firstMax();
+    if (top >= 0) {
+      consider(top, bonus);
+      if (favourite >= 0) {
+        consider(favourite, bonus);
+      }
+      if (mayWin(entries[top], top, most)) {
+        search(levels.length - 1, 0, bonus, most);
+      }
+    }
+    return winner;
+  }
+
+  private void search(int level, int block, IntToLongFunction bonus, long most) {
+    int[] below = levels[level - 1];
+    int start = block << FANOUT_BITS;
+    for (int child = start; child < start + FANOUT; child++) {
+      if (mayWin(below[child], child << (FANOUT_BITS * (level - 1)), most)) {
+        if (level == 1) {
+          consider(child, bonus);
+        } else {
+          search(level - 1, child, bonus, most);
+        }
+      }
+    }
+    levels[level][block] = blockMax(below, block);
+  }
+
+  private boolean mayWin(int bound, int firstIndex, long most) {
+    return bound != ABSENT && beats(bound + most, firstIndex);
+  }
+
+  private boolean beats(long sum, int index) {
+    return sum > winningSum || (sum == winningSum && index < winner);
+  }
+
+  private void consider(int index, IntToLongFunction bonus) {
+    long extra = bonus.applyAsLong(index);
+    if (extra >= 0 && beats(entries[index] + extra, index)) {
+      winner = index;
+      winningSum = entries[index] + extra;
+    }
+  }
+
   void set(int index, int value) {
     entries[index] = value;
     for (int level = 1; level < levels.length; level++) {
@@ -72,7 +143,7 @@ final class MaxTree {
     }
   }
 
-  /** Sets an entry without the levels above it. Call {@link #rebuild} after the last one. */
+  /** Sets an entry alone. If any was raised, call {@link #rebuild} after the last one. */
   void load(int index, int value) {
     entries[index] = value;
   }

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.scheduler;
 
+import java.util.Arrays;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,13 +29,15 @@ final class NodeStates {
   /** The index of the type of each node that has no pods, else -1. */
   private final int[] emptyType;
 
+  /** What each node {@linkplain Room#offeredBy offers}. */
+  private final long[] offered;
+
   // A circular list whose head is the extra last entry, which never counts as changed.
   private final int[] older;
   private final int[] newer;
   private final long[] changedAt;
   private final long[] freedAt;
   private long clock;
-  private long lastFreedAt;
 
   NodeStates(List<Node> nodes) {
     int size = nodes.size();
@@ -53,6 +56,8 @@ final class NodeStates {
       states[node] = emptyByType.get(index);
     }
     emptyType = typeIndex.clone();
+    offered = new long[size];
+    Arrays.setAll(offered, node -> Room.offeredBy(states[node]));
     older = new int[size + 1];
     newer = new int[size + 1];
     changedAt = new long[size + 1];
@@ -73,6 +78,19 @@ final class NodeStates {
 
   NodeState get(int node) {
     return states[node];
+  }
+
+  /** A bit for each of the 64 nodes from that rank on, which is 0 if the shape cannot fit. */
+  long mayFit(Room room, int first) {
+    long bits = 0;
+    for (int node = Math.min(offered.length, first + Long.SIZE) - 1; node >= first; node--) {
+      bits = bits << 1 | room.isIn(offered[node]);
+    }
+    return bits;
+  }
+
+  long offered(int node) {
+    return offered[node];
   }
 
   /** A number that empty nodes in equal states share, below {@link #types}; -1 if it has pods. */
@@ -119,16 +137,15 @@ final class NodeStates {
   private void replace(int node, NodeState state) {
     set(node, state);
     freedAt[node] = clock;
-    lastFreedAt = clock;
     emptyType[node] = closure(node) == null ? emptyType[node] : -1;
   }
 
   void set(int node, NodeState state) {
     if (state.pods() < states[node].pods()) {
       freedAt[node] = clock + 1;
-      lastFreedAt = clock + 1;
     }
     states[node] = state;
+    offered[node] = Room.offeredBy(state);
     emptyType[node] = state.pods() == 0 ? typeIndex[node] : -1;
     changedAt[node] = ++clock;
     int head = states.length;
@@ -158,7 +175,7 @@ final class NodeStates {
    * fit.
    */
   boolean freedSince(int node, long moment) {
-    return lastFreedAt > moment && freedAt[node] > moment;
+    return freedAt[node] > moment;
   }
 
   boolean changedSince(int node, long moment) {

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.scheduler;
 
+import org.gpusweep.model.NodeSet;
 import java.util.Arrays;
 import java.util.List;
 import org.gpusweep.model.Pod;

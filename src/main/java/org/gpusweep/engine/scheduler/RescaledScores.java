@@ -1,5 +1,7 @@
 package org.gpusweep.engine.scheduler;
 
+import java.util.Arrays;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
 
@@ -27,6 +29,15 @@ final class RescaledScores {
     }
     min = new int[plugins];
     max = new int[plugins];
+    Arrays.fill(direct, MaxTree.ABSENT);
+  }
+
+  void clear() {
+    Arrays.fill(direct, MaxTree.ABSENT);
+    for (int i = 0; i < raw.length; i++) {
+      raw[i].clear();
+      negated[i].clear();
+    }
   }
 
   /** Scores a node, whose direct score is absent if the pod does not fit it. */

@@ -1,26 +1,51 @@
 package org.gpusweep.engine.scheduler;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
+import org.gpusweep.plugin.Filter;
 import org.jspecify.annotations.Nullable;
 
 /** Every node's cached score for one shape, brought up to date when that shape next arrives. */
 final class ScoreTable {
   private final NodeStates states;
   private final Scores scores;
-  private final NodeSet fitting;
+  private final Scratch scratch;
   private final MaxTree totals;
 
   /** Null when no plugin is rescaled; the totals are then the direct scores. */
   private final @Nullable RescaledScores rescaled;
 
+  /** Null until somebody asks for it. */
+  private @Nullable NodeSet fitting;
+
+  private PodShape pod;
+  private Room room;
   private long refreshedAt;
 
-  ScoreTable(NodeStates states, Scores scores) {
+  /** Space that all of a scheduler's tables share. */
+  static final class Scratch {
+    /** The nodes that may fit from the front, and those that cannot from the back. */
+    private final int[] nodes;
+
+    private final int[] firstEmpty;
+
+    Scratch(NodeStates states) {
+      nodes = new int[Long.SIZE];
+      firstEmpty = new int[states.types()];
+    }
+  }
+
+  /** Call {@link #fill} next. */
+  ScoreTable(NodeStates states, Scores scores, Scratch scratch, PodShape pod) {
     this.states = states;
     this.scores = scores;
-    fitting = new NodeSet(states.size());
+    this.scratch = scratch;
+    this.pod = pod;
+    room = new Room(pod);
     totals = new MaxTree(states.size());
     rescaled = scores.rescaled.length == 0 ? null : new RescaledScores(states.size(), scores);
   }
@@ -31,28 +56,39 @@ final class ScoreTable {
     return arrays * (5L * states.size() + 400);
   }
 
-  /**
-   * Scores every node, forgetting whatever the table held.
-   *
-   * @param allowed the nodes that the cached filters pass, or null for all
-   * @param firstEmpty scratch space, one entry for each node type
-   */
-  void fill(PodShape pod, @Nullable NodeSet allowed, int[] firstEmpty) {
+  /** Forgets every score, so as to serve another shape. Call {@link #fill} next. */
+  void reuseFor(PodShape other) {
+    pod = other;
+    room = new Room(other);
+    totals.clear();
+    fitting = null;
+    if (rescaled != null) {
+      rescaled.clear();
+    }
+  }
+
+  /** Scores every node that the shape fits and those filters pass. */
+  void fill(Admitted admitted) {
+    boolean all = admitted.isAll();
+    int[] firstEmpty = scratch.firstEmpty;
     Arrays.fill(firstEmpty, -1);
-    for (int node = 0; node < states.size(); node++) {
-      int type = states.emptyType(node);
-      if (allowed != null && !allowed.contains(node)) {
-        load(node, MaxTree.ABSENT, pod);
-      } else if (type >= 0 && firstEmpty[type] >= 0) {
-        copy(firstEmpty[type], node);
-      } else {
-        load(node, evaluate(pod, node), pod);
-        if (type >= 0) {
-          firstEmpty[type] = node;
+    for (int base = 0; base < states.size(); base += Long.SIZE) {
+      for (long bits = states.mayFit(room, base); bits != 0; bits &= bits - 1) {
+        int node = base + Long.numberOfTrailingZeros(bits);
+        int type = states.emptyType(node);
+        if (!all && !admitted.contains(node)) {
+          continue;
+        }
+        if (type >= 0 && firstEmpty[type] >= 0) {
+          copy(firstEmpty[type], node);
+        } else {
+          store(node, evaluate(node));
+          if (type >= 0) {
+            firstEmpty[type] = node;
+          }
         }
       }
     }
-    fitting.setWherePresent(totals);
     if (rescaled != null) {
       rescaled.updateRanges();
       loadRescaledTotals(rescaled);
@@ -61,21 +97,26 @@ final class ScoreTable {
     refreshedAt = states.clock();
   }
 
-  /** Rescores the nodes that changed since the last fill or refresh with these arguments. */
-  void refresh(PodShape pod, @Nullable NodeSet allowed) {
+  /** Rescores the nodes that changed since the last fill or refresh under the same filters. */
+  void refresh(Admitted admitted) {
     long since = refreshedAt;
-    for (int node = states.newest(); states.changedSince(node, since); node = states.older(node)) {
-      boolean fitted = fitting.contains(node);
-      if (fitted
-          || (states.freedSince(node, since) && (allowed == null || allowed.contains(node)))) {
-        int direct = evaluate(pod, node);
-        if (fitted == (direct == MaxTree.ABSENT)) {
-          fitting.set(node, !fitted);
-        }
-        if (rescaled == null) {
-          totals.set(node, direct);
-        } else {
-          rescaled.set(node, direct, pod, states.get(node));
+    int[] nodes = scratch.nodes;
+    for (int next = states.newest(); states.changedSince(next, since); ) {
+      long mayFit = 0;
+      long fitted = 0;
+      for (int i = 0; i < Long.SIZE && states.changedSince(next, since); i++) {
+        nodes[i] = next;
+        mayFit |= (long) room.isIn(states.offered(next)) << i;
+        fitted |= totals.presence(next) << i;
+        next = states.older(next);
+      }
+      for (long bits = fitted & ~mayFit; bits != 0; bits &= bits - 1) {
+        store(nodes[Long.numberOfTrailingZeros(bits)], MaxTree.ABSENT);
+      }
+      for (long bits = mayFit; bits != 0; bits &= bits - 1) {
+        int node = nodes[Long.numberOfTrailingZeros(bits)];
+        if ((fitted & bits & -bits) != 0 | states.freedSince(node, since)) {
+          store(node, admitted.contains(node) ? evaluate(node) : MaxTree.ABSENT);
         }
       }
     }
@@ -86,12 +127,38 @@ final class ScoreTable {
   }
 
   NodeSet fitting() {
+    if (fitting == null) {
+      fitting = new NodeSet(states.size());
+      for (int node = 0; node < states.size(); node++) {
+        fitting.set(node, totals.get(node) != MaxTree.ABSENT);
+      }
+    }
     return fitting;
   }
 
-  /** The fitting node with the highest total and then the lowest rank, or -1. */
-  int best() {
-    return totals.firstMax();
+  /**
+   * Of the fitting nodes that pass, that with the highest total and then the lowest rank, or -1.
+   */
+  int best(List<Filter.Check> checks) {
+    while (true) {
+      int node =
+          checks.isEmpty()
+              ? totals.firstMax()
+              : totals.firstMax(other -> Checks.pass(checks, other) ? 0 : -1, 0, -1);
+      if (node < 0 || !scores.areEstimates()) {
+        return node;
+      }
+      int exact = scores.direct(pod, states.get(node));
+      if (exact == totals.get(node)) {
+        return node;
+      }
+      totals.set(node, exact);
+    }
+  }
+
+  /** See {@link MaxTree#firstMax(IntToLongFunction, long, int)}. */
+  int best(IntToLongFunction bonus, long most, int favourite) {
+    return totals.firstMax(bonus, most, favourite);
   }
 
   /** A fitting node's total, rescaled over all fitting nodes. */
@@ -99,26 +166,26 @@ final class ScoreTable {
     return totals.get(node);
   }
 
-  /** Writes the totals of some fitting nodes, rescaled over those alone. */
-  void totalsAmong(NodeSet nodes, long[] into) {
-    if (rescaled != null) {
-      rescaled.totalsAmong(nodes, into);
-      return;
-    }
-    for (int node = nodes.next(0); node >= 0; node = nodes.next(node + 1)) {
-      into[node] = totals.get(node);
-    }
+  /** Null if no plugin is rescaled. */
+  @Nullable RescaledScores rescaled() {
+    return rescaled;
   }
 
-  private int evaluate(PodShape pod, int node) {
+  private int evaluate(int node) {
     NodeState state = states.get(node);
-    return state.fits(pod) ? scores.direct(pod, state) : MaxTree.ABSENT;
+    return state.fits(pod) ? scores.atMost(pod, state) : MaxTree.ABSENT;
   }
 
-  private void load(int node, int direct, PodShape pod) {
-    totals.load(node, direct);
+  private void store(int node, int direct) {
+    if (fitting != null) {
+      fitting.set(node, direct != MaxTree.ABSENT);
+    }
     if (rescaled != null) {
       rescaled.set(node, direct, pod, states.get(node));
+    } else if (direct == MaxTree.ABSENT) {
+      totals.load(node, direct);
+    } else {
+      totals.set(node, direct);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.scheduler;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.model.NodeState;
@@ -13,6 +14,9 @@ final class Scores {
   private final ScorePlugin[] direct;
 
   private final int[] directWeights;
+
+  /** The only plugin, if there is just one and it gives estimates. */
+  private final @Nullable Estimated estimated;
 
   /** Plugins whose scores are cached raw, as their share depends on the other fitting nodes. */
   final ScorePlugin[] rescaled;
@@ -44,6 +48,16 @@ final class Scores {
     rescaledWeights = weights(rescaleds, divisor);
     uncached = plugins(uncacheds, new ClusterScorePlugin[uncacheds.size()]);
     uncachedWeights = weights(uncacheds, divisor);
+    estimated = scores.size() == 1 && scores.get(0).plugin() instanceof Estimated it ? it : null;
+  }
+
+  boolean areEstimates() {
+    return estimated != null;
+  }
+
+  /** The {@link #direct} score, or more if scores {@link #areEstimates}. */
+  int atMost(PodShape asked, NodeState node) {
+    return estimated == null ? direct(asked, node) : estimated.atMost(node.sized(asked), node);
   }
 
   /** The weighted sum of the plugins that need no other node. */

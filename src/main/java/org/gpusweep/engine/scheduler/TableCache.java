@@ -1,5 +1,7 @@
 package org.gpusweep.engine.scheduler;
 
+import java.util.List;
+import org.gpusweep.model.NodeSet;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -19,38 +21,42 @@ final class TableCache {
   private final NodeStates states;
   private final Scores scores;
   private final long maxTables;
-  private final int[] firstEmpty;
+  private final ScoreTable.Scratch scratch;
 
-  /** By shape, or by {@link Restricted} shape; the least recently used comes first. */
-  private final Map<Object, ScoreTable> tables = new LinkedHashMap<>(256, 0.5f, true);
+  /** By shape, or by {@link Restricted} shape; the oldest comes first. */
+  private final Map<Object, ScoreTable> tables = new LinkedHashMap<>(1024, 0.5f);
 
   private final Set<Object> seenOnce = new HashSet<>();
-  private final ScoreTable scratch;
 
-  private record Restricted(PodShape shape, NodeSet allowed) {}
+  /** Serves the shapes that get no table of their own. */
+  private @Nullable ScoreTable spare;
+
+  private record Restricted(PodShape shape, @Nullable NodeSet fixed, List<Object> localKeys) {}
 
   TableCache(NodeStates states, Scores scores, long maxBytes) {
     this.states = states;
     this.scores = scores;
     maxTables = Math.max(1, maxBytes / ScoreTable.bytes(states, scores));
-    firstEmpty = new int[states.types()];
-    scratch = new ScoreTable(states, scores);
+    scratch = new ScoreTable.Scratch(states);
   }
 
-  /**
-   * The shape's scores as the nodes now are, valid until the next call.
-   *
-   * @param allowed the nodes that the cached filters pass, or null for all
-   */
-  ScoreTable current(PodShape shape, @Nullable NodeSet allowed) {
-    Object key = allowed == null ? shape : new Restricted(shape, allowed);
+  /** The shape's scores on those nodes as they now are, valid until the next call. */
+  ScoreTable current(PodShape shape, Admitted admitted) {
+    Object key =
+        admitted.isAll() ? shape : new Restricted(shape, admitted.fixed(), admitted.localKeys());
     ScoreTable table = tables.get(key);
     if (table != null) {
-      table.refresh(shape, allowed);
+      table.refresh(admitted);
       return table;
     }
-    table = isWorthKeeping(key) ? keep(key) : scratch;
-    table.fill(shape, allowed, firstEmpty);
+    if (isWorthKeeping(key)) {
+      table = blank(tables.size() < maxTables ? null : evict(), shape);
+      tables.put(key, table);
+    } else {
+      table = blank(spare, shape);
+      spare = table;
+    }
+    table.fill(admitted);
     return table;
   }
 
@@ -65,16 +71,18 @@ final class TableCache {
     return false;
   }
 
-  private ScoreTable keep(Object key) {
-    ScoreTable table;
-    if (tables.size() < maxTables) {
-      table = new ScoreTable(states, scores);
-    } else {
-      Iterator<ScoreTable> leastRecent = tables.values().iterator();
-      table = leastRecent.next();
-      leastRecent.remove();
-    }
-    tables.put(key, table);
+  private ScoreTable evict() {
+    Iterator<ScoreTable> oldest = tables.values().iterator();
+    ScoreTable table = oldest.next();
+    oldest.remove();
     return table;
+  }
+
+  private ScoreTable blank(@Nullable ScoreTable used, PodShape shape) {
+    if (used == null) {
+      return new ScoreTable(states, scores, scratch, shape);
+    }
+    used.reuseFor(shape);
+    return used;
   }
 }

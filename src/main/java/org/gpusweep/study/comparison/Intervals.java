@@ -1,19 +1,19 @@
 package org.gpusweep.study.comparison;
 
+import java.util.Map;
 import java.io.Serializable;
 import java.util.HashMap;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** Student's t intervals. A quantile takes a numerical search, so each is found once. */
-public final class Intervals implements Serializable {
+public final class Intervals {
   /** How often chance alone may lead to a claim. */
   static final double LEVEL = 0.05;
 
-  private static final long serialVersionUID = 1;
   private static final double ACCURACY = 1e-13;
 
-  private final HashMap<Integer, Double> quantiles = new HashMap<>();
+  private final Map<Integer, Double> quantiles = new HashMap<>();
 
   /** The mean of one value or more. */
   Estimate of(double[] values) {

@@ -71,7 +71,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
   }
 
   /** The folder's storage, if it is the same that the driver has. */
-  static Store sharedStore(Staging staging) throws IOException {
+  private static Store sharedStore(Staging staging) throws IOException {
     Store store = staging.location().open();
     if (!staging.isVisibleIn(store)) {
       throw new InputException(

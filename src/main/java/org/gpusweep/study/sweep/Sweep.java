@@ -67,7 +67,7 @@ public final class Sweep {
   private Done complete(LazyContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times) {
     try {
       boolean upToDate = !folder.files(Tables.SUMMARY).isEmpty();
-      String firstError = upToDate ? null : compute(spark.get(), grid, folder, times);
+      String firstError = upToDate ? null : compute(spark, grid, folder, times);
       return new Done(folder.finish(), folder.backlog().size(), firstError);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -87,20 +87,13 @@ public final class Sweep {
   }
 
   private @Nullable String compute(
-      JavaSparkContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times)
-      throws InterruptedException, ExecutionException {
-    SparkSession session = Contexts.session();
-    // Spark SQL takes seconds to load, which it spends beside the first batches.
-    FutureTask<Summary> summary =
-        new FutureTask<>(() -> new Summary(spark, session, folder.staging()));
-    Thread planner = new Thread(summary, "gpusweep-summary");
-    planner.setDaemon(true);
-    planner.start();
+      LazyContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times)
+      throws InterruptedException {
     String firstError = null;
     if (folder.backlog().size() > 0) {
-      firstError = new Dispatcher(spark, grid, folder, times, progress).run();
+      firstError = new Dispatcher(spark.get(), grid, folder, times, progress).run();
     }
-    folder.publish(summary.get().compute(), List.of(), List.of());
+    folder.publish(List.of(Summary.stage(folder.staging())), List.of(), List.of());
     return firstError;
   }
 

@@ -26,4 +26,28 @@ class MaxTreeTest {
       assertThat(tree.firstMax()).isEqualTo(best);
     }
   }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 17, 300, 4100})
+  void theFirstMaximumWithBonusesEqualsAScan(int size) {
+    Random random = new Random(size);
+    MaxTree tree = new MaxTree(size);
+    for (int step = 0; step < 300; step++) {
+      for (int i = 0; i <= size / 50; i++) {
+        tree.set(random.nextInt(size), random.nextInt(3) == 0 ? MaxTree.ABSENT : random.nextInt(40));
+      }
+      int[] bonus = random.ints(size, -9, 6).toArray();
+      int favourite = random.nextInt(size);
+      boolean favoured = random.nextBoolean() && tree.get(favourite) != MaxTree.ABSENT;
+      bonus[favourite] = favoured ? random.nextInt(30) : bonus[favourite];
+      int best = -1;
+      for (int i = 0; i < size; i++) {
+        boolean takesPart = bonus[i] >= 0 && tree.get(i) != MaxTree.ABSENT;
+        if (takesPart && (best < 0 || tree.get(i) + bonus[i] > tree.get(best) + bonus[best])) {
+          best = i;
+        }
+      }
+      assertThat(tree.firstMax(i -> bonus[i], 5, favoured ? favourite : -1)).isEqualTo(best);
+    }
+  }
 }

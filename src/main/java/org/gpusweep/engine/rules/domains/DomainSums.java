@@ -1,5 +1,6 @@
 package org.gpusweep.engine.rules.domains;
 
+import org.gpusweep.model.NodeSet;
 import java.util.Arrays;
 
 /** Weighted pod counts, added up for each domain of any number of labels. It serves one arrival. */
@@ -32,6 +33,17 @@ public final class DomainSums {
       total += domain == Domains.NONE ? 0 : sums[i][domain];
     }
     return total;
+  }
+
+  /** Takes each domain whose sum is above 0 out of the set. */
+  public void removeOccupied(NodeSet nodes) {
+    for (int i = 0; i < labels.length; i++) {
+      for (int domain = 0; domain < sums[i].length; domain++) {
+        if (sums[i][domain] > 0) {
+          labels[i].remove(domain, nodes);
+        }
+      }
+    }
   }
 
   private long[] sumsOf(Domains domains) {

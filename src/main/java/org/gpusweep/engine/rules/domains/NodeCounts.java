@@ -22,6 +22,12 @@ public final class NodeCounts {
     return counts[index];
   }
 
+  /** The pods on that node. */
+  public int on(int node) {
+    int index = Arrays.binarySearch(nodes, 0, size, node);
+    return index < 0 ? 0 : counts[index];
+  }
+
   public boolean contains(int node) {
     return Arrays.binarySearch(nodes, 0, size, node) >= 0;
   }

@@ -16,14 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class FreeVolumes {
   private final List<Node> nodes;
 
-  /** By class, smallest first. */
-  private final Map<String, List<Storage.Volume>> byClass = new HashMap<>();
+  private final Map<String, Shelf> byClass = new HashMap<>();
 
   /** Volumes whose {@code claimRef} keeps them for a claim, by that claim's key. */
   private final Map<String, Storage.Volume> reserved = new HashMap<>();
-
-  /** By class and then by node, filled as they are needed. */
-  private final Map<String, Map<Integer, List<Storage.Volume>>> reachable = new HashMap<>();
 
   private final Set<String> taken = new HashSet<>();
 
@@ -31,16 +27,26 @@ final class FreeVolumes {
     this.nodes = nodes;
     Set<String> bound = new HashSet<>();
     storage.claims().values().forEach(claim -> bound.add(claim.volume()));
+    Map<String, List<Storage.Volume>> unbound = new HashMap<>();
     for (Storage.Volume volume : storage.volumes().values()) {
       if (!volume.claim().isEmpty()) {
         reserved.putIfAbsent(volume.claim(), volume);
       } else if (!bound.contains(volume.name())) {
-        byClass.computeIfAbsent(volume.storageClass(), name -> new ArrayList<>()).add(volume);
+        unbound.computeIfAbsent(volume.storageClass(), name -> new ArrayList<>()).add(volume);
       }
     }
-    for (List<Storage.Volume> volumes : byClass.values()) {
-      volumes.sort(Comparator.comparingLong(Storage.Volume::capacityBytes));
-    }
+    unbound.forEach((name, volumes) -> byClass.put(name, new Shelf(volumes, nodes)));
+  }
+
+  /**
+   * If every volume that the claim could find serves one node only, the size of the smallest that
+   * is large enough. Claims that agree in that, their class and their modes find the same volumes.
+   */
+  @Nullable Long localSize(Storage.Claim claim) {
+    Shelf shelf = byClass.get(claim.storageClass());
+    return shelf == null || !shelf.isLocal() || reserved.containsKey(claim.key())
+        ? null
+        : shelf.leastSizeFor(claim.requestBytes());
   }
 
   /** Whether {@link #find} can ever give this claim a volume. */
@@ -54,7 +60,8 @@ final class FreeVolumes {
     if (kept != null && kept.capacityBytes() >= claim.requestBytes()) {
       return reaches(kept, node) ? kept : null;
     }
-    for (Storage.Volume volume : reachable(claim.storageClass(), node)) {
+    Shelf shelf = byClass.get(claim.storageClass());
+    for (Storage.Volume volume : shelf == null ? List.<Storage.Volume>of() : shelf.near(node)) {
       if (volume.capacityBytes() >= claim.requestBytes()
           && !taken.contains(volume.name())
           && volume.accessModes().containsAll(claim.accessModes())
@@ -73,14 +80,7 @@ final class FreeVolumes {
     taken.remove(volume.name());
   }
 
-  private List<Storage.Volume> reachable(String storageClass, int node) {
-    List<Storage.Volume> volumes = byClass.getOrDefault(storageClass, List.of());
-    return reachable
-        .computeIfAbsent(storageClass, name -> new HashMap<>())
-        .computeIfAbsent(node, n -> volumes.stream().filter(v -> reaches(v, n)).toList());
-  }
-
-  private boolean reaches(Storage.Volume volume, int node) {
+  boolean reaches(Storage.Volume volume, int node) {
     return NodeTerm.allow(volume.nodeAffinity(), nodes.get(node));
   }
 }

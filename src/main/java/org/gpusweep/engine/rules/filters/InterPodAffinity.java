@@ -1,5 +1,6 @@
 package org.gpusweep.engine.rules.filters;
 
+import org.gpusweep.model.NodeSet;
 import java.util.Arrays;
 import java.util.List;
 import org.gpusweep.engine.rules.domains.AffinityCounts;
@@ -58,7 +59,19 @@ final class InterPodAffinity extends NamedFilter {
     if (shunned.isEmpty() && shunning.isEmpty()) {
       return affinity;
     }
-    return node -> {
+    return new Apart(affinity, shunned, shunning);
+  }
+
+  /**
+   * A pod's verdicts.
+   *
+   * @param shunned the pods that it avoids
+   * @param shunning the pods that avoid it
+   */
+  private record Apart(@Nullable Check affinity, DomainSums shunned, DomainSums shunning)
+      implements Check {
+    @Override
+    public @Nullable String reject(int node) {
       String apart = affinity == null ? null : affinity.reject(node);
       if (apart != null) {
         return apart;
@@ -69,7 +82,16 @@ final class InterPodAffinity extends NamedFilter {
       return shunning.at(node) > 0
           ? "node(s) didn't satisfy existing pods anti-affinity rules"
           : null;
-    };
+    }
+
+    @Override
+    public void narrow(NodeSet nodes) {
+      shunned.removeOccupied(nodes);
+      shunning.removeOccupied(nodes);
+      if (affinity != null) {
+        affinity.narrow(nodes);
+      }
+    }
   }
 
   /**

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.rules.filters;
 
+import org.gpusweep.model.NodeSet;
 import java.util.List;
 import org.gpusweep.engine.rules.domains.Domains;
 import org.gpusweep.engine.rules.domains.SpreadCounts;
@@ -42,9 +43,14 @@ final class TopologySpread extends NamedFilter {
       return null;
     }
     List<String> keys = required.stream().map(Spread::topologyKey).toList();
-    Limit[] limits = required.stream().map(s -> limit(pod, s, keys)).toArray(Limit[]::new);
-    return node -> {
-      for (Limit limit : limits) {
+    return new Limits(required.stream().map(spread -> limit(pod, spread, keys)).toList());
+  }
+
+  private record Limits(List<Limit> limits) implements Check {
+    @Override
+    public @Nullable String reject(int node) {
+      for (int i = 0; i < limits.size(); i++) {
+        Limit limit = limits.get(i);
         int domain = limit.domains().of(node);
         if (domain == Domains.NONE) {
           return UNLABELLED;
@@ -54,7 +60,18 @@ final class TopologySpread extends NamedFilter {
         }
       }
       return null;
-    };
+    }
+
+    @Override
+    public void narrow(NodeSet nodes) {
+      for (Limit limit : limits) {
+        for (int domain = Domains.NONE; domain < limit.pods().length; domain++) {
+          if (domain == Domains.NONE || limit.pods()[domain] > limit.most()) {
+            limit.domains().remove(domain, nodes);
+          }
+        }
+      }
+    }
   }
 
   private Limit limit(Pod pod, Spread spread, List<String> keys) {

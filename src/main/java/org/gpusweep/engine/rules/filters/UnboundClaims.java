@@ -29,6 +29,11 @@ final class UnboundClaims extends ClaimFilter {
   private final Memo<List<NodeTerm>, BitSet> allowed;
   private final Map<String, Binding> bindings = new HashMap<>();
 
+  /** How often a volume was given back by a pod on a node that it does not reach. */
+  private int strays;
+
+  private record Kind(String storageClass, List<String> modes, boolean mayFind, long bytes) {}
+
   /** What a claim got when its first pod was placed. */
   private static final class Binding {
     /** Null if a new volume was provisioned. */
@@ -61,6 +66,7 @@ final class UnboundClaims extends ClaimFilter {
         bindings.remove(claim.key());
         if (binding.volume != null) {
           free.giveBack(binding.volume);
+          strays += free.reaches(binding.volume, node) ? 0 : 1;
         }
       }
     }
@@ -77,23 +83,52 @@ final class UnboundClaims extends ClaimFilter {
     if (claims.isEmpty()) {
       return null;
     }
-    BitSet reached = new BitSet();
-    reached.set(0, nodes.size());
+    List<BitSet> reaches = new ArrayList<>(0);
     List<Want> wants = new ArrayList<>();
     for (Storage.Claim claim : claims) {
       Binding binding = bindings.get(claim.key());
       if (binding == null) {
         wants.add(new Want(claim, mayFind(claim), provisionable(claim)));
       } else {
-        reached.and(allowed.get(binding.reach));
+        reaches.add(allowed.get(binding.reach));
       }
     }
-    return node -> {
-      if (!reached.get(node)) {
-        return VolumeAffinity.OUT_OF_REACH;
+    return new Check() {
+      @Override
+      public @Nullable String reject(int node) {
+        for (int i = 0; i < reaches.size(); i++) {
+          if (!reaches.get(i).get(node)) {
+            return VolumeAffinity.OUT_OF_REACH;
+          }
+        }
+        return obstacle(wants, node);
       }
-      return obstacle(wants, node);
+
+      @Override
+      public @Nullable Object localKey() {
+        return reaches.isEmpty() ? kindsOf(wants) : null;
+      }
     };
+  }
+
+  /** All that matters of these claims; null if a pod on one node can take another's volume. */
+  private @Nullable List<Object> kindsOf(List<Want> wants) {
+    List<Object> kinds = new ArrayList<>(List.of(strays));
+    for (Want want : wants) {
+      Storage.Claim claim = want.claim();
+      Long size = want.mayFind() ? free.localSize(claim) : Long.valueOf(0);
+      if (size == null || !claim.selectedNode().isEmpty()) {
+        return null;
+      }
+      boolean counted = storage.capacities().containsKey(claim.storageClass());
+      kinds.add(
+          new Kind(
+              claim.storageClass(),
+              claim.accessModes(),
+              want.mayFind(),
+              counted ? claim.requestBytes() : size));
+    }
+    return kinds;
   }
 
   private @Nullable String obstacle(List<Want> wants, int node) {

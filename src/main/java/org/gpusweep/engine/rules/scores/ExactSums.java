@@ -22,11 +22,11 @@ final class ExactSums {
 
   private record Sum(LossTable table, NodeState node, double milli) {
     @SuppressWarnings("ReferenceEquality")
-    boolean isOf(LossTable otherTable, NodeState other, int takenGpus) {
+    boolean isOf(LossTable otherTable, NodeState other) {
       boolean same =
           table == otherTable
-              && node.idleMilli() == other.idleMilli() - takenGpus * WHOLE_GPU
-              && node.freeGpus() == other.freeGpus() - takenGpus
+              && node.idleMilli() == other.idleMilli()
+              && node.freeGpus() == other.freeGpus()
               && node.partlyUsedGpus() == other.partlyUsedGpus();
       for (int i = 0; same && i < node.partlyUsedGpus(); i++) {
         same = node.partlyUsedFreeMilli(i) == other.partlyUsedFreeMilli(i);
@@ -43,28 +43,13 @@ final class ExactSums {
   /** The fragmented milli of the node's devices, were it to have this much CPU free. */
   double of(NodeState node, long freeCpuMilli) {
     LossTable table = tables.table(node.type(), freeCpuMilli);
-    int slot = slotOf(table, node, 0);
+    int hash = (table.hashCode() + node.idleMilli()) * 31 + node.freeGpus();
+    int slot = (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
     Sum sum = slots[slot];
-    if (sum == null || !sum.isOf(table, node, 0)) {
+    if (sum == null || !sum.isOf(table, node)) {
       sum = new Sum(table, node, exact.of(node, freeCpuMilli));
       slots[slot] = sum;
     }
     return sum.milli;
-  }
-
-  /** The same once the node holds a pod that is no share. As a rule that state need not be made. */
-  double with(PodShape pod, NodeState node, long freeCpuMilli) {
-    int taken = pod.gpuCount();
-    LossTable table = tables.table(node.type(), freeCpuMilli);
-    Sum sum = slots[slotOf(table, node, taken)];
-    return sum != null && node.isPlain(pod) && pod.claims() == null && sum.isOf(table, node, taken)
-        ? sum.milli
-        : of(node.with(pod, node.lowestFreeDevices(taken)), freeCpuMilli);
-  }
-
-  private static int slotOf(LossTable table, NodeState node, int takenGpus) {
-    int hash = table.hashCode() + node.idleMilli() - takenGpus * WHOLE_GPU;
-    hash = hash * 31 + node.freeGpus() - takenGpus;
-    return (hash * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
   }
 }

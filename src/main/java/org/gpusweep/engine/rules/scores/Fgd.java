@@ -9,7 +9,7 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Options;
 import org.gpusweep.plugin.Plugin;
 import org.gpusweep.plugin.PluginContext;
-import org.gpusweep.plugin.ScorePlugin;
+import org.gpusweep.engine.scheduler.Estimated;
 
 /**
  * Fragmentation gradient descent: prefers the node whose fragmentation the pod raises least.
@@ -33,11 +33,26 @@ final class Fgd extends BuiltIn {
     return new Scorer(fragmentation, new ExactSums(fragmentation));
   }
 
-  private record Scorer(Fragmentation fragmentation, ExactSums exact) implements ScorePlugin {
+  private record Scorer(Fragmentation fragmentation, ExactSums exact) implements Estimated {
     private static final int NO_CHANGE = 50;
 
     @Override
     public int score(PodShape pod, NodeState node) {
+      int estimate = estimate(pod, node);
+      if (Sigmoid.isSure(estimate)) {
+        return estimate;
+      }
+      int[] devices =
+          pod.isShare() ? new int[] {device(pod, node)} : node.lowestFreeDevices(pod.gpuCount());
+      return exactly(pod, node, devices);
+    }
+
+    @Override
+    public int atMost(PodShape pod, NodeState node) {
+      return Sigmoid.atMost(estimate(pod, node));
+    }
+
+    private int estimate(PodShape pod, NodeState node) {
       if (node.idleMilli() == 0) {
         return NO_CHANGE;
       }
@@ -48,15 +63,11 @@ final class Fgd extends BuiltIn {
         return NO_CHANGE;
       }
       double gain = now == next ? 0 : now.of(node) - next.of(node);
-      if (pod.isShare()) {
-        int score = Sigmoid.ofEstimate(gain + bestDeviceGain(next, pod, node));
-        return score != Sigmoid.UNSURE ? score : exactly(pod, node, device(pod, node));
-      }
-      int score = Sigmoid.ofEstimate(gain + next.gainOnFreeGpus(node.freeGpus(), pod.gpuCount()));
-      return score != Sigmoid.UNSURE
-          ? score
-          : Sigmoid.of(
-              exact.of(node, node.freeCpuMilli()) - exact.with(pod, node, cpuAfter(pod, node)));
+      return Sigmoid.ofEstimate(
+          gain
+              + (pod.isShare()
+                  ? bestDeviceGain(next, pod, node)
+                  : next.gainOnFreeGpus(node.freeGpus(), pod.gpuCount())));
     }
 
     @Override
@@ -69,7 +80,7 @@ final class Fgd extends BuiltIn {
         int free = node.freeMilli(device);
         if (free >= pod.gpuMilli() && (best < 0 || free != node.freeMilli(best))) {
           int score = Sigmoid.ofEstimate(gain + next.gainOnDevice(node, free, pod.gpuMilli()));
-          score = score != Sigmoid.UNSURE ? score : exactly(pod, node, device);
+          score = Sigmoid.isSure(score) ? score : exactly(pod, node, device);
           if (score > bestScore) {
             best = device;
             bestScore = score;
@@ -94,9 +105,9 @@ final class Fgd extends BuiltIn {
       return best;
     }
 
-    private int exactly(PodShape pod, NodeState node, int device) {
+    private int exactly(PodShape pod, NodeState node, int... devices) {
       double before = exact.of(node, node.freeCpuMilli());
-      return Sigmoid.of(before - exact.of(node.with(pod, device), cpuAfter(pod, node)));
+      return Sigmoid.of(before - exact.of(node.with(pod, devices), cpuAfter(pod, node)));
     }
 
     private static long cpuAfter(PodShape pod, NodeState node) {

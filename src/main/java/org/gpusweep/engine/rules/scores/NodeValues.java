@@ -45,10 +45,12 @@ final class NodeValues {
     if (most == 0) {
       return;
     }
-    for (int node = candidates.next(0); node >= 0; node = candidates.next(node + 1)) {
-      int value = byNode[node] + (raised.get(node) ? 1 : 0);
-      int share = value == 0 ? 0 : (int) (100L * value / most);
-      candidates.award(node, reversed ? 100 - share : share);
-    }
+    long whole = most;
+    candidates.awardEach(
+        node -> {
+          int share = (int) (100L * (byNode[node] + (raised.get(node) ? 1 : 0)) / whole);
+          return reversed ? 100 - share : share;
+        },
+        100);
   }
 }

@@ -81,9 +81,9 @@ final class PodPreferences extends BuiltIn {
       if (least == most) {
         return;
       }
-      for (int node = candidates.next(0); node >= 0; node = candidates.next(node + 1)) {
-        candidates.award(node, (int) (100 * ((double) (sums.at(node) - least) / (most - least))));
-      }
+      long low = least;
+      long span = most - least;
+      candidates.awardEach(node -> (int) (100 * ((double) (sums.at(node) - low) / span)), 100);
     }
 
     private void sumPreferred(Pod pod, List<PodTerm> terms, int sign, DomainSums into) {

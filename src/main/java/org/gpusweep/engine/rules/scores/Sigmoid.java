@@ -2,9 +2,6 @@ package org.gpusweep.engine.rules.scores;
 
 /** FGD's map from a fall in fragmentation, in milli, to a score from 0 to 100. */
 final class Sigmoid {
-  /** What {@link #ofEstimate} gives when rounding could decide the score. */
-  static final int UNSURE = -1;
-
   /** Far above the rounding error of an estimate. */
   private static final double MARGIN_MILLI = 1e-4;
 
@@ -36,19 +33,31 @@ final class Sigmoid {
     return (int) (1 / (1 + StrictMath.exp(-gainMilli / 1000)) * 100);
   }
 
-  /** The score of every gain that is close to this one, or {@link #UNSURE} if they differ. */
+  /** The score of every gain that is close to this one; if they differ, minus the highest. */
   static int ofEstimate(double gainMilli) {
     if (gainMilli <= -RANGE_MILLI) {
       return 0;
     }
     if (gainMilli >= RANGE_MILLI) {
-      return gainMilli < SATURATION_MILLI ? 99 : UNSURE;
+      return gainMilli < SATURATION_MILLI ? 99 : -100;
     }
     int score = SCORE_AT_CELL_START[(int) (gainMilli + RANGE_MILLI) / CELL_MILLI];
     double pastNext = gainMilli - STEPS[score + 1];
-    if (Math.abs(pastNext) < MARGIN_MILLI || gainMilli - STEPS[score] < MARGIN_MILLI) {
-      return UNSURE;
+    if (Math.abs(pastNext) < MARGIN_MILLI) {
+      return -(score + 1);
+    }
+    if (gainMilli - STEPS[score] < MARGIN_MILLI) {
+      return -score;
     }
     return pastNext > 0 ? score + 1 : score;
+  }
+
+  /** Whether rounding cannot have decided that result of {@link #ofEstimate}. */
+  static boolean isSure(int estimate) {
+    return estimate >= 0;
+  }
+
+  static int atMost(int estimate) {
+    return Math.abs(estimate);
   }
 }

@@ -1,5 +1,8 @@
 package org.gpusweep.engine.rules.scores;
 
+import org.gpusweep.model.Node;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,9 +29,12 @@ final class SpreadScorer implements ClusterScorePlugin {
   private final Map<String, List<Selector>> servicesByNamespace = new HashMap<>();
   private final Memo<Replica, List<Spread>> defaults = new Memo<>(200, this::defaultsFor);
 
-  // Scratch space: the nodes that are scored, and how crowded each is.
-  private final int[] nodes;
-  private final double[] crowding;
+  private final List<Node> nodes;
+  private final Memo<Keys, Domains> groups;
+  private final Crowding crowding;
+
+  /** The labels of a pod's constraints, and whether only nodes that have them all are scored. */
+  private record Keys(List<String> labels, boolean needed) {}
 
   private record Replica(String namespace, Map<String, String> labels, Selector owner) {}
 
@@ -40,8 +46,9 @@ final class SpreadScorer implements ClusterScorePlugin {
           .computeIfAbsent(service.namespace(), namespace -> new ArrayList<>())
           .add(service.selector());
     }
-    nodes = new int[context.nodes().size()];
-    crowding = new double[nodes.length];
+    nodes = context.nodes();
+    groups = new Memo<>(24L * nodes.size(), keys -> new Domains(nodes, node -> groupOf(node, keys)));
+    crowding = new Crowding(nodes.size());
   }
 
   @Override
@@ -61,20 +68,37 @@ final class SpreadScorer implements ClusterScorePlugin {
       return;
     }
     // The defaults also serve nodes that lack a label; a pod's own constraints give those 0.
-    List<String> needed =
-        pod.spec().rules().spread().isEmpty()
-            ? List.of()
-            : constraints.stream().map(Spread::topologyKey).toList();
-    int size = gather(candidates, needed);
-    Arrays.fill(crowding, 0, size, 0);
+    List<String> labels = new ArrayList<>();
+    constraints.forEach(spread -> labels.add(spread.topologyKey()));
+    boolean needed = !pod.spec().rules().spread().isEmpty();
+    crowding.begin(groups.get(new Keys(labels, needed)), candidates.asSet(nodes.size()));
     for (Spread spread : constraints) {
       if (spread.topologyKey().equals(NodeTraits.HOSTNAME)) {
-        addByHost(pod, spread, size);
-      } else {
-        addByDomain(pod, spread, needed, size);
+        crowding.singleOut(counts.matching(pod, spread));
       }
     }
-    award(candidates, size);
+    for (Spread spread : constraints) {
+      if (spread.topologyKey().equals(NodeTraits.HOSTNAME)) {
+        Domains hosts = counts.domains(NodeTraits.HOSTNAME);
+        crowding.addByHost(hosts, counts.matching(pod, spread), spread.maxSkew());
+      } else {
+        crowding.addByDomain(counts.tally(pod, spread, needed ? labels : List.of()), spread.maxSkew());
+      }
+    }
+    crowding.award(candidates);
+  }
+
+  /** Nodes of one group score alike, unless they hold some of the pod's kind themselves. */
+  private static @Nullable Object groupOf(Node node, Keys keys) {
+    if (keys.needed() && !node.labels().keySet().containsAll(keys.labels())) {
+      return null;
+    }
+    return keys.labels().stream()
+        .map(
+            key ->
+                Optional.ofNullable(node.labels().get(key))
+                    .map(value -> key.equals(NodeTraits.HOSTNAME) ? "" : value))
+        .toList();
   }
 
   private List<Spread> constraintsOf(Pod pod) {
@@ -99,75 +123,4 @@ final class SpreadScorer implements ClusterScorePlugin {
             Spread.of(alike, NodeTraits.ZONE, 5, false));
   }
 
-  /** Lists the candidates that have all of these labels, and gives their number. */
-  private int gather(Candidates candidates, List<String> needed) {
-    int size = 0;
-    for (int node = candidates.next(0); node >= 0; node = candidates.next(node + 1)) {
-      nodes[size++] = node;
-    }
-    for (String key : needed) {
-      Domains domains = counts.domains(key);
-      int kept = 0;
-      for (int i = 0; i < size; i++) {
-        nodes[kept] = nodes[i];
-        kept += domains.of(nodes[i]) == Domains.NONE ? 0 : 1;
-      }
-      size = kept;
-    }
-    return size;
-  }
-
-  private void addByHost(Pod pod, Spread spread, int size) {
-    Domains hosts = counts.domains(NodeTraits.HOSTNAME);
-    NodeCounts matching = counts.matching(pod, spread);
-    double weight = StrictMath.log(size + 2);
-    int next = 0;
-    for (int i = 0; i < size; i++) {
-      while (next < matching.size() && matching.node(next) < nodes[i]) {
-        next++;
-      }
-      if (hosts.of(nodes[i]) != Domains.NONE) {
-        boolean holds = next < matching.size() && matching.node(next) == nodes[i];
-        crowding[i] += (holds ? matching.count(next) * weight : 0) + (spread.maxSkew() - 1);
-      }
-    }
-  }
-
-  private void addByDomain(Pod pod, Spread spread, List<String> needed, int size) {
-    SpreadCounts.Tally tally = counts.tally(pod, spread, needed);
-    Domains domains = tally.domains();
-    boolean[] seen = new boolean[domains.count()];
-    for (int i = 0; i < size; i++) {
-      seen[Math.max(Domains.BLANK, domains.of(nodes[i]))] = true;
-    }
-    int distinct = 0;
-    for (boolean domain : seen) {
-      distinct += domain ? 1 : 0;
-    }
-    double weight = StrictMath.log(distinct + 2);
-    for (int i = 0; i < size; i++) {
-      int domain = domains.of(nodes[i]);
-      if (domain != Domains.NONE) {
-        crowding[i] += tally.pods()[domain] * weight + (spread.maxSkew() - 1);
-      }
-    }
-  }
-
-  private void award(Candidates candidates, int size) {
-    long least = Long.MAX_VALUE;
-    long most = 0;
-    for (int i = 0; i < size; i++) {
-      long rounded = (long) (crowding[i] + 0.5);
-      least = rounded < least ? rounded : least;
-      most = rounded > most ? rounded : most;
-    }
-    if (least == most && size == candidates.count()) {
-      return;
-    }
-    for (int i = 0; i < size; i++) {
-      // Doubles give the whole quotient exactly here, and divide several times faster than longs.
-      double room = most + least - (long) (crowding[i] + 0.5);
-      candidates.award(nodes[i], most == 0 ? 100 : (int) (100 * room / most));
-    }
-  }
 }

@@ -33,8 +33,8 @@ class ExactSumsTest {
         PodShape whole = PodShape.of(0, 0, gpus, gpus == 0 ? 0 : 1000);
 
         assertThat(sums.of(state, cpu)).isEqualTo(exact.of(state, cpu));
-        assertThat(sums.with(whole, state, cpu))
-            .isEqualTo(exact.of(state.with(whole, state.lowestFreeDevices(gpus)), cpu));
+        NodeState next = state.with(whole, state.lowestFreeDevices(gpus));
+        assertThat(sums.of(next, cpu)).isEqualTo(exact.of(next, cpu));
         state = RandomInputs.withAnotherPod(random, state);
       }
     }

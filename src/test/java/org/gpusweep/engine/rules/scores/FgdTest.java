@@ -46,11 +46,14 @@ class FgdTest {
     for (double gain = -40_000; gain < 40_000; gain += 0.73) {
       int estimate = Sigmoid.ofEstimate(gain);
       if (estimate != Sigmoid.of(gain)) {
-        assertThat(estimate).as("at %s", gain).isEqualTo(Sigmoid.UNSURE);
+        assertThat(Sigmoid.isSure(estimate)).as("at %s", gain).isFalse();
+        assertThat(Sigmoid.atMost(estimate) - Sigmoid.of(gain)).as("at %s", gain).isBetween(0, 1);
       }
     }
-    assertThat(Sigmoid.ofEstimate(1e-12)).isEqualTo(Sigmoid.UNSURE);
-    assertThat(Sigmoid.ofEstimate(-1e-12)).isEqualTo(Sigmoid.UNSURE);
+    for (double gain : List.of(1e-12, -1e-12)) {
+      assertThat(Sigmoid.isSure(Sigmoid.ofEstimate(gain))).isFalse();
+      assertThat(Sigmoid.atMost(Sigmoid.ofEstimate(gain))).isEqualTo(50);
+    }
     assertThat(Sigmoid.ofEstimate(-1)).isEqualTo(49);
   }
 

@@ -1,48 +1,47 @@
-package org.gpusweep.engine.scheduler;
+package org.gpusweep.model;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A set of ranks. Unlike {@link java.util.BitSet} it has a fixed size and finds its nth member. */
-final class NodeSet {
-  private final int nodes;
+@Internal
+public final class NodeSet {
   private final long[] words;
 
-  NodeSet(int nodes) {
-    this.nodes = nodes;
+  public NodeSet(int nodes) {
     words = new long[(nodes + 63) >> 6];
   }
 
-  boolean contains(int node) {
+  public boolean contains(int node) {
     return (words[node >> 6] >>> node & 1) != 0;
   }
 
-  void set(int node, boolean member) {
+  public void set(int node, boolean member) {
     words[node >> 6] = (words[node >> 6] & ~(1L << node)) | ((member ? 1L : 0L) << node);
   }
 
-  /** Makes this the set of nodes whose entries are not absent. */
-  void setWherePresent(MaxTree entries) {
-    for (int i = 0; i < words.length; i++) {
-      long word = 0;
-      for (int node = i << 6; node < Math.min(nodes, (i + 1) << 6); node++) {
-        word |= (entries.get(node) == MaxTree.ABSENT ? 0L : 1L) << node;
-      }
-      words[i] = word;
-    }
+  /** How many members are among these bits, which stand for the 64 ranks of that word. */
+  public int countOf(int word, long bits) {
+    return Long.bitCount(words[word] & bits);
   }
 
-  void copyFrom(NodeSet other) {
+  public void remove(int word, long bits) {
+    words[word] &= ~bits;
+  }
+
+  public void copyFrom(NodeSet other) {
     System.arraycopy(other.words, 0, words, 0, words.length);
   }
 
-  void retainAll(NodeSet other) {
+  public NodeSet and(NodeSet other) {
+    NodeSet both = new NodeSet(words.length << 6);
     for (int i = 0; i < words.length; i++) {
-      words[i] &= other.words[i];
+      both.words[i] = words[i] & other.words[i];
     }
+    return both;
   }
 
-  int size() {
+  public int size() {
     int size = 0;
     for (long word : words) {
       size += Long.bitCount(word);
@@ -51,7 +50,7 @@ final class NodeSet {
   }
 
   /** The first member at or after this rank, or -1. */
-  int next(int node) {
+  public int next(int node) {
     int i = node >> 6;
     if (i >= words.length) {
       return -1;
@@ -67,7 +66,7 @@ final class NodeSet {
   }
 
   /** The member with this many before it. */
-  int nth(int index) {
+  public int nth(int index) {
     int i = 0;
     while (index >= Long.bitCount(words[i])) {
       index -= Long.bitCount(words[i++]);
