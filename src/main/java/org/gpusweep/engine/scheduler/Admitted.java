@@ -25,12 +25,13 @@ record Admitted(@Nullable NodeSet fixed, List<Filter.Check> local, List<Object> 
     return new Admitted(fixed, plus(local, check), plus(localKeys, key));
   }
 
+  @SuppressWarnings("ReferenceEquality")
   boolean isAll() {
-    return fixed == null && local.isEmpty();
+    return this == ALL;
   }
 
   boolean contains(int node) {
-    return isAll() || ((fixed == null || fixed.contains(node)) && Checks.pass(local, node));
+    return (fixed == null || fixed.contains(node)) && Checks.pass(local, node);
   }
 
   private static <T> List<T> plus(List<T> items, T item) {

@@ -47,11 +47,6 @@ final class MaxTree {
     return entries[index];
   }
 
-  /** 0 if the entry is absent, and else 1. */
-  long presence(int index) {
-    return ((long) ABSENT - entries[index]) >>> 63;
-  }
-
   int max() {
     int index = firstMax();
     return index < 0 ? ABSENT : entries[index];

@@ -29,7 +29,7 @@ final class NodeStates {
   /** The index of the type of each node that has no pods, else -1. */
   private final int[] emptyType;
 
-  /** What each node {@linkplain Room#offeredBy offers}. */
+  /** What each node {@linkplain Sieve#offeredBy offers}. */
   private final long[] offered;
 
   // A circular list whose head is the extra last entry, which never counts as changed.
@@ -57,7 +57,7 @@ final class NodeStates {
     }
     emptyType = typeIndex.clone();
     offered = new long[size];
-    Arrays.setAll(offered, node -> Room.offeredBy(states[node]));
+    Arrays.setAll(offered, node -> Sieve.offeredBy(states[node]));
     older = new int[size + 1];
     newer = new int[size + 1];
     changedAt = new long[size + 1];
@@ -78,15 +78,6 @@ final class NodeStates {
 
   NodeState get(int node) {
     return states[node];
-  }
-
-  /** A bit for each of the 64 nodes from that rank on, which is 0 if the shape cannot fit. */
-  long mayFit(Room room, int first) {
-    long bits = 0;
-    for (int node = Math.min(offered.length, first + Long.SIZE) - 1; node >= first; node--) {
-      bits = bits << 1 | room.isIn(offered[node]);
-    }
-    return bits;
   }
 
   long offered(int node) {
@@ -145,7 +136,7 @@ final class NodeStates {
       freedAt[node] = clock + 1;
     }
     states[node] = state;
-    offered[node] = Room.offeredBy(state);
+    offered[node] = Sieve.offeredBy(state);
     emptyType[node] = state.pods() == 0 ? typeIndex[node] : -1;
     changedAt[node] = ++clock;
     int head = states.length;

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class ScoreTable {
   private final NodeStates states;
   private final Scores scores;
-  private final Scratch scratch;
   private final MaxTree totals;
 
   /** Null when no plugin is rescaled; the totals are then the direct scores. */
@@ -23,29 +22,15 @@ final class ScoreTable {
   private @Nullable NodeSet fitting;
 
   private PodShape pod;
-  private Room room;
+  private Sieve sieve;
   private long refreshedAt;
 
-  /** Space that all of a scheduler's tables share. */
-  static final class Scratch {
-    /** The nodes that may fit from the front, and those that cannot from the back. */
-    private final int[] nodes;
-
-    private final int[] firstEmpty;
-
-    Scratch(NodeStates states) {
-      nodes = new int[Long.SIZE];
-      firstEmpty = new int[states.types()];
-    }
-  }
-
   /** Call {@link #fill} next. */
-  ScoreTable(NodeStates states, Scores scores, Scratch scratch, PodShape pod) {
+  ScoreTable(NodeStates states, Scores scores, PodShape pod) {
     this.states = states;
     this.scores = scores;
-    this.scratch = scratch;
     this.pod = pod;
-    room = new Room(pod);
+    sieve = new Sieve(pod);
     totals = new MaxTree(states.size());
     rescaled = scores.rescaled.length == 0 ? null : new RescaledScores(states.size(), scores);
   }
@@ -59,7 +44,7 @@ final class ScoreTable {
   /** Forgets every score, so as to serve another shape. Call {@link #fill} next. */
   void reuseFor(PodShape other) {
     pod = other;
-    room = new Room(other);
+    sieve = new Sieve(other);
     totals.clear();
     fitting = null;
     if (rescaled != null) {
@@ -67,18 +52,17 @@ final class ScoreTable {
     }
   }
 
-  /** Scores every node that the shape fits and those filters pass. */
-  void fill(Admitted admitted) {
+  /**
+   * Scores every node that the shape fits and those filters pass.
+   *
+   * @param firstEmpty scratch space, one entry for each node type
+   */
+  void fill(Admitted admitted, int[] firstEmpty) {
     boolean all = admitted.isAll();
-    int[] firstEmpty = scratch.firstEmpty;
     Arrays.fill(firstEmpty, -1);
-    for (int base = 0; base < states.size(); base += Long.SIZE) {
-      for (long bits = states.mayFit(room, base); bits != 0; bits &= bits - 1) {
-        int node = base + Long.numberOfTrailingZeros(bits);
+    for (int node = 0; node < states.size(); node++) {
+      if (sieve.passes(states.offered(node)) && (all || admitted.contains(node))) {
         int type = states.emptyType(node);
-        if (!all && !admitted.contains(node)) {
-          continue;
-        }
         if (type >= 0 && firstEmpty[type] >= 0) {
           copy(firstEmpty[type], node);
         } else {
@@ -99,25 +83,13 @@ final class ScoreTable {
 
   /** Rescores the nodes that changed since the last fill or refresh under the same filters. */
   void refresh(Admitted admitted) {
+    boolean all = admitted.isAll();
     long since = refreshedAt;
-    int[] nodes = scratch.nodes;
-    for (int next = states.newest(); states.changedSince(next, since); ) {
-      long mayFit = 0;
-      long fitted = 0;
-      for (int i = 0; i < Long.SIZE && states.changedSince(next, since); i++) {
-        nodes[i] = next;
-        mayFit |= (long) room.isIn(states.offered(next)) << i;
-        fitted |= totals.presence(next) << i;
-        next = states.older(next);
-      }
-      for (long bits = fitted & ~mayFit; bits != 0; bits &= bits - 1) {
-        store(nodes[Long.numberOfTrailingZeros(bits)], MaxTree.ABSENT);
-      }
-      for (long bits = mayFit; bits != 0; bits &= bits - 1) {
-        int node = nodes[Long.numberOfTrailingZeros(bits)];
-        if ((fitted & bits & -bits) != 0 | states.freedSince(node, since)) {
-          store(node, admitted.contains(node) ? evaluate(node) : MaxTree.ABSENT);
-        }
+    for (int node = states.newest(); states.changedSince(node, since); node = states.older(node)) {
+      if (!sieve.passes(states.offered(node))) {
+        store(node, MaxTree.ABSENT);
+      } else if (totals.get(node) != MaxTree.ABSENT || states.freedSince(node, since)) {
+        store(node, all || admitted.contains(node) ? evaluate(node) : MaxTree.ABSENT);
       }
     }
     if (rescaled != null) {

@@ -21,7 +21,7 @@ final class TableCache {
   private final NodeStates states;
   private final Scores scores;
   private final long maxTables;
-  private final ScoreTable.Scratch scratch;
+  private final int[] firstEmpty;
 
   /** By shape, or by {@link Restricted} shape; the oldest comes first. */
   private final Map<Object, ScoreTable> tables = new LinkedHashMap<>(1024, 0.5f);
@@ -37,7 +37,7 @@ final class TableCache {
     this.states = states;
     this.scores = scores;
     maxTables = Math.max(1, maxBytes / ScoreTable.bytes(states, scores));
-    scratch = new ScoreTable.Scratch(states);
+    firstEmpty = new int[states.types()];
   }
 
   /** The shape's scores on those nodes as they now are, valid until the next call. */
@@ -56,7 +56,7 @@ final class TableCache {
       table = blank(spare, shape);
       spare = table;
     }
-    table.fill(admitted);
+    table.fill(admitted, firstEmpty);
     return table;
   }
 
@@ -80,7 +80,7 @@ final class TableCache {
 
   private ScoreTable blank(@Nullable ScoreTable used, PodShape shape) {
     if (used == null) {
-      return new ScoreTable(states, scores, scratch, shape);
+      return new ScoreTable(states, scores, shape);
     }
     used.reuseFor(shape);
     return used;

@@ -30,12 +30,12 @@ class CachedPickerTest {
       NodeState state = NodeState.empty(node.type());
       for (int step = 0; step < 30; step++) {
         PodShape shape = RandomInputs.shape(random);
-        int mayFit = new Room(shape).isIn(Room.offeredBy(state));
+        boolean mayFit = new Sieve(shape).passes(Sieve.offeredBy(state));
         if (state.fits(shape)) {
-          assertThat(mayFit).as("%s on %s", shape, state).isEqualTo(1);
+          assertThat(mayFit).as("%s on %s", shape, state).isTrue();
         } else {
           misfits++;
-          passed += mayFit;
+          passed += mayFit ? 1 : 0;
         }
         state = RandomInputs.withAnotherPod(random, state);
       }

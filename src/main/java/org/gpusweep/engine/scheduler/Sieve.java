@@ -5,12 +5,12 @@ import org.gpusweep.model.PodShape;
 
 /**
  * What a shape asks for, coarsely and in one word, so that most nodes it does not fit are ruled out
- * without a branch or a look at their states. It never rules out a node that fits.
+ * without a look at their states. It never rules out a node that fits.
  *
  * <p>The word has a field each for GPU, CPU and memory. A node's word has a guard bit above each
  * field, which survives a subtraction if it offers enough, and one bit for its GPU model.
  */
-final class Room {
+final class Sieve {
   private static final int FIELD_BITS = 15;
   private static final long MOST = (1 << (FIELD_BITS - 1)) - 1;
   private static final long GUARDS = (MOST + 1) * (1 + (1L << FIELD_BITS) + (1L << 2 * FIELD_BITS));
@@ -23,7 +23,7 @@ final class Room {
   /** The guards, and the bits of the models that the shape refuses. */
   private final long tested;
 
-  Room(PodShape pod) {
+  Sieve(PodShape pod) {
     asked = pack(Resource.GPU.asked().applyAsLong(pod), pod.cpuMilli(), pod.memoryBytes());
     long refused = pod.gpuModels().isEmpty() || pod.claimsGpus() ? 0 : -1L << FIRST_MODEL_BIT;
     for (String model : pod.gpuModels()) {
@@ -39,10 +39,8 @@ final class Room {
         | bitOf(node.type().gpuModel());
   }
 
-  /** 1 if the shape may fit a node that offers this, and 0 if it cannot. */
-  int isIn(long offered) {
-    long faults = ((offered - asked) & tested) ^ GUARDS;
-    return (int) (((faults - 1) & ~faults) >>> 63);
+  boolean passes(long offered) {
+    return ((offered - asked) & tested) == GUARDS;
   }
 
   private static long pack(long gpuMilli, long cpuMilli, long memoryBytes) {
