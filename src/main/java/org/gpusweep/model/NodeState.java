@@ -3,7 +3,6 @@ package org.gpusweep.model;
 import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -275,19 +274,7 @@ public final class NodeState {
   /** Null if the pod's GPUs are free; else why not, or empty if there are only too few. */
   @Internal
   public @Nullable String gpuShortage(PodShape pod) {
-    if (pod.gpuCount() == 0) {
-      return null;
-    }
-    if (pod.claimsGpus()) {
-      return canServeClaims(pod) ? null : "";
-    }
-    if (shared != null) {
-      return shared.shortage(pod);
-    }
-    GpuNeed need = pod.need();
-    int milli = need.milliOn(type.layout().memoryMib());
-    boolean offered = !need.needsCards() && need.further().isEmpty();
-    return offered && devicesWith(milli).count() >= need.count() ? null : "";
+    return GpuSizing.shortage(pod, this, shared);
   }
 
   /** Whether the pod's own GPU figures hold here, and so it takes just that many devices. */
@@ -302,32 +289,7 @@ public final class NodeState {
    */
   @Internal
   public PodShape sized(PodShape pod) {
-    return isPlain(pod) ? pod : resized(pod);
-  }
-
-  private PodShape resized(PodShape pod) {
-    GpuNeed need = pod.need();
-    int milli;
-    double gpus;
-    if (pod.claimsGpus() || shared instanceof DeviceUse) {
-      gpus = shared instanceof DeviceUse ? shared.gpusFor(pod) : 0;
-      if (gpus == 0) {
-        return pod.toBuilder().gpus(0, 0).build();
-      }
-      // Instances on several GPUs may add up to more than is free in one piece.
-      milli = Math.min(SharedGpus.floorMilli(gpus), Math.max(freeGpus * WHOLE_GPU, mostFreeMilli));
-    } else if (shared == null) {
-      int each = Math.min(WHOLE_GPU, need.milliOn(type.layout().memoryMib()));
-      milli = each < WHOLE_GPU ? each : need.count() * WHOLE_GPU;
-      gpus = (double) need.count() * each / WHOLE_GPU;
-    } else {
-      milli = shared.milliEach(pod);
-      gpus = shared.gpusFor(pod);
-    }
-    return pod.toBuilder()
-        .gpus(Math.max(1, milli / WHOLE_GPU), Math.max(1, Math.min(milli, WHOLE_GPU)))
-        .need(need, gpus)
-        .build();
+    return isPlain(pod) ? pod : GpuSizing.resized(pod, this, shared);
   }
 
   /**
@@ -342,19 +304,7 @@ public final class NodeState {
   /** The same without the devices that it claims. */
   @Internal
   public int[] gpusFor(PodShape pod, int preferred) {
-    if (pod.gpuCount() == 0 || pod.claimsGpus()) {
-      return new int[0];
-    }
-    if (shared != null) {
-      return shared.devicesFor(pod, preferred);
-    }
-    return devicesWith(sized(pod).gpuMilli())
-        .boxed()
-        .sorted(Comparator.comparingInt(device -> device == preferred ? -1 : cells[device]))
-        .limit(pod.need().count())
-        .mapToInt(Integer::intValue)
-        .sorted()
-        .toArray();
+    return GpuSizing.gpusFor(pod, this, shared, preferred);
   }
 
   /** The devices for any pod that fits, where no policy chooses: the fullest that have room. */
@@ -366,10 +316,6 @@ public final class NodeState {
     return pod.isShare()
         ? new int[] {fullestDeviceWith(pod.gpuMilli())}
         : lowestFreeDevices(pod.gpuCount());
-  }
-
-  private IntStream devicesWith(int milli) {
-    return IntStream.range(0, gpuCount).filter(device -> cells[device] >= milli);
   }
 
   /** Whether the GPUs of a valid shape are free: part of one device, or whole ones. */

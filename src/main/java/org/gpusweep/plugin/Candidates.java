@@ -1,9 +1,9 @@
 package org.gpusweep.plugin;
 
-import org.gpusweep.model.NodeSet;
-import org.gpusweep.model.Internal;
 import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
+import org.gpusweep.model.Internal;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.NodeState;
 
 /**

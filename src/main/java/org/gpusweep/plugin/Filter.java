@@ -1,7 +1,7 @@
 package org.gpusweep.plugin;
 
-import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Internal;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Pod;
 import org.jspecify.annotations.Nullable;
 

@@ -1,31 +1,30 @@
 package org.gpusweep.bench;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.function.IntFunction;
-import java.util.Random;
-import org.gpusweep.testing.LocalVolumes;
-import org.gpusweep.input.data.Generator;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.gpusweep.engine.core.Listener;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.ScenarioKeys;
-import org.gpusweep.engine.scheduler.Engine;
 import org.gpusweep.engine.simulation.Simulator;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.input.data.Generator;
 import org.gpusweep.input.data.Recipe;
 import org.gpusweep.model.Cluster;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Workload;
+import org.gpusweep.testing.LocalVolumes;
 import org.gpusweep.testing.OpenbTrace;
 import org.gpusweep.testing.Setup;
 

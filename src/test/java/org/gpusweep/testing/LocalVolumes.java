@@ -46,10 +46,12 @@ public record LocalVolumes(Cluster cluster, Workload workload) {
                 ? NodeTerm.of(inZone)
                 : NodeTerm.of(inZone, Requirement.in(NodeTraits.HOSTNAME, host));
         long bytes = 100 * GIB << random.nextInt(3);
-        volumes.add(new Storage.Volume(name, Map.of(), List.of(reach), "", "local", bytes, MODES, ""));
+        volumes.add(
+            new Storage.Volume(name, Map.of(), List.of(reach), "", "local", bytes, MODES, ""));
         long asked = GIB * (1 + random.nextInt(250));
         claims.add(
-            new Storage.Claim("", name, "", "local", asked, MODES, "", Storage.Claim.Status.USABLE));
+            new Storage.Claim(
+                "", name, "", "local", asked, MODES, "", Storage.Claim.Status.USABLE));
         PodRules rules = PodRules.builder().volumes(List.of(PodVolume.ofClaim(name))).build();
         PodShape shape = PodShape.of(4000L << random.nextInt(3), 32 * GIB, 1, 1000);
         pods.add(new Pod(name, shape, PodSpec.PLAIN.withRules(rules), PodTimes.NONE, Pin.NONE));

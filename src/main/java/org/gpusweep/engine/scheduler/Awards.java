@@ -2,10 +2,10 @@ package org.gpusweep.engine.scheduler;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
-import org.gpusweep.model.NodeSet;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import java.util.random.RandomGenerator;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.Candidates;

@@ -1,6 +1,5 @@
 package org.gpusweep.engine.scheduler;
 
-import org.gpusweep.model.NodeSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.gpusweep.model.Node;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.ClusterScorePlugin;

@@ -1,9 +1,9 @@
 package org.gpusweep.engine.scheduler;
 
-import org.gpusweep.model.NodeSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.Filter;
 

@@ -1,7 +1,7 @@
 package org.gpusweep.engine.scheduler;
 
-import java.util.function.IntToLongFunction;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /** An array of ints that finds its first maximum without a scan. */
 final class MaxTree {

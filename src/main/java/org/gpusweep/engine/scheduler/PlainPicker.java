@@ -1,8 +1,8 @@
 package org.gpusweep.engine.scheduler;
 
-import org.gpusweep.model.NodeSet;
 import java.util.Arrays;
 import java.util.List;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Pod;
 import org.gpusweep.plugin.ClusterScorePlugin;
 import org.gpusweep.plugin.Filter;

@@ -1,12 +1,12 @@
 package org.gpusweep.engine.scheduler;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.model.NodeState;
 import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.ClusterScorePlugin;
 import org.gpusweep.plugin.ScorePlugin;
+import org.jspecify.annotations.Nullable;
 
 /** A profile's score plugins, sorted by how much of their work can be cached. */
 final class Scores {

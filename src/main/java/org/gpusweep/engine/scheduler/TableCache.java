@@ -1,12 +1,12 @@
 package org.gpusweep.engine.scheduler;
 
-import java.util.List;
-import org.gpusweep.model.NodeSet;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,7 @@
 package org.gpusweep.study.comparison;
 
-import java.util.Map;
-import java.io.Serializable;
 import java.util.HashMap;
+import java.util.Map;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
 

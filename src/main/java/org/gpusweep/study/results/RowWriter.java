@@ -25,6 +25,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
+import org.gpusweep.engine.spec.ColumnType;
 import org.gpusweep.engine.spec.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,13 @@ public final class RowWriter implements Closeable {
   public RowWriter(OutputStream stream, List<Field> fields) throws IOException {
     this.stream = stream;
     counted = new Counted(stream);
+    Builder builder = new Builder(counted, fields);
+    // Measured figures seldom repeat, so a dictionary of them would be built in vain.
+    fields.stream()
+        .filter(field -> field.type() == ColumnType.NUMBER)
+        .forEach(field -> builder.withDictionaryEncoding(field.name(), false));
     writer =
-        new Builder(counted, fields)
+        builder
             // Without Hadoop's defaults, whose XML takes longer to parse than a batch to write.
             .withConf(new Configuration(false))
             .withCompressionCodec(CompressionCodecName.SNAPPY)

@@ -123,7 +123,8 @@ final class Summary {
       }
       double mean = all.mean();
       double sd = all.count < 2 ? Double.NaN : Math.sqrt(all.squares / (all.count - 1));
-      double half = all.count < 2 ? sd : sd * (intervals.quantile(all.count) / Math.sqrt(all.count));
+      double half =
+          all.count < 2 ? sd : sd * (intervals.quantile(all.count) / Math.sqrt(all.count));
       Stream.of(mean, sd, mean - half, mean + half)
           .forEach(value -> cells.add(value.isNaN() ? null : value));
     }

@@ -1,11 +1,11 @@
 package org.gpusweep.engine.scheduler;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.gpusweep.engine.core.LiveCluster;
 import org.gpusweep.engine.core.Placement;
 import org.gpusweep.engine.core.SchedulerFactory;

@@ -34,7 +34,8 @@ class MaxTreeTest {
     MaxTree tree = new MaxTree(size);
     for (int step = 0; step < 300; step++) {
       for (int i = 0; i <= size / 50; i++) {
-        tree.set(random.nextInt(size), random.nextInt(3) == 0 ? MaxTree.ABSENT : random.nextInt(40));
+        tree.set(
+            random.nextInt(size), random.nextInt(3) == 0 ? MaxTree.ABSENT : random.nextInt(40));
       }
       int[] bonus = random.ints(size, -9, 6).toArray();
       int favourite = random.nextInt(size);

@@ -1,32 +1,42 @@
 package org.gpusweep.engine.rules.domains;
 
-import org.gpusweep.model.NodeSet;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.gpusweep.model.NodeSet;
 
-/** Weighted pod counts, added up for each domain of any number of labels. It serves one arrival. */
+/**
+ * Weighted pod counts, added up for each domain of any number of labels. It serves one arrival, and
+ * adds nothing up until it is asked about a node.
+ */
 public final class DomainSums {
+  private final List<Term> terms = new ArrayList<>(0);
+  private int summed;
   private Domains[] labels = {};
   private long[][] sums = {};
 
+  private record Term(Domains domains, NodeCounts pods, int weight) {}
+
   /** Adds {@code weight} to a domain for each of these pods in it. */
   public void add(Domains domains, NodeCounts pods, int weight) {
-    long[] sum = null;
     for (int i = 0; i < pods.size(); i++) {
-      int domain = domains.of(pods.node(i));
-      if (domain != Domains.NONE) {
-        sum = sum == null ? sumsOf(domains) : sum;
-        sum[domain] += (long) weight * pods.count(i);
+      if (domains.of(pods.node(i)) != Domains.NONE) {
+        terms.add(new Term(domains, pods, weight));
+        return;
       }
     }
   }
 
   /** Whether no pod has been counted in any domain. */
   public boolean isEmpty() {
-    return labels.length == 0;
+    return terms.isEmpty();
   }
 
   /** The total over the domains that the node is in. */
   public long at(int node) {
+    while (summed < terms.size()) {
+      sum(terms.get(summed++));
+    }
     long total = 0;
     for (int i = 0; i < labels.length; i++) {
       int domain = labels[i].of(node);
@@ -35,26 +45,32 @@ public final class DomainSums {
     return total;
   }
 
-  /** Takes each domain whose sum is above 0 out of the set. */
+  /** Takes each domain in which a pod was counted out of the set. */
   public void removeOccupied(NodeSet nodes) {
-    for (int i = 0; i < labels.length; i++) {
-      for (int domain = 0; domain < sums[i].length; domain++) {
-        if (sums[i][domain] > 0) {
-          labels[i].remove(domain, nodes);
+    for (Term term : terms) {
+      for (int i = 0; i < term.pods.size(); i++) {
+        int domain = term.domains.of(term.pods.node(i));
+        if (domain != Domains.NONE) {
+          term.domains.remove(domain, nodes);
         }
       }
     }
   }
 
-  private long[] sumsOf(Domains domains) {
-    int index = Arrays.asList(labels).indexOf(domains);
+  private void sum(Term term) {
+    int index = Arrays.asList(labels).indexOf(term.domains);
     if (index < 0) {
       index = labels.length;
       labels = Arrays.copyOf(labels, index + 1);
       sums = Arrays.copyOf(sums, index + 1);
-      labels[index] = domains;
-      sums[index] = new long[domains.count()];
+      labels[index] = term.domains;
+      sums[index] = new long[term.domains.count()];
     }
-    return sums[index];
+    for (int i = 0; i < term.pods.size(); i++) {
+      int domain = term.domains.of(term.pods.node(i));
+      if (domain != Domains.NONE) {
+        sums[index][domain] += (long) term.weight * term.pods.count(i);
+      }
+    }
   }
 }

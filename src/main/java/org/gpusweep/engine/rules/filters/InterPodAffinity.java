@@ -1,12 +1,12 @@
 package org.gpusweep.engine.rules.filters;
 
-import org.gpusweep.model.NodeSet;
 import java.util.Arrays;
 import java.util.List;
 import org.gpusweep.engine.rules.domains.AffinityCounts;
 import org.gpusweep.engine.rules.domains.DomainSums;
 import org.gpusweep.engine.rules.domains.Domains;
 import org.gpusweep.engine.rules.domains.NodeCounts;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodTerm;
 import org.gpusweep.plugin.PluginContext;

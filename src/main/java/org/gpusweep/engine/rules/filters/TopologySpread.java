@@ -1,9 +1,9 @@
 package org.gpusweep.engine.rules.filters;
 
-import org.gpusweep.model.NodeSet;
 import java.util.List;
 import org.gpusweep.engine.rules.domains.Domains;
 import org.gpusweep.engine.rules.domains.SpreadCounts;
+import org.gpusweep.model.NodeSet;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.Spread;
 import org.gpusweep.plugin.PluginContext;

@@ -1,12 +1,9 @@
 package org.gpusweep.engine.rules.scores;
 
-import static org.gpusweep.model.PodShape.WHOLE_GPU;
-
 import org.gpusweep.fragmentation.ExactFragmentation;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.fragmentation.LossTable;
 import org.gpusweep.model.NodeState;
-import org.gpusweep.model.PodShape;
 import org.jspecify.annotations.Nullable;
 
 /**

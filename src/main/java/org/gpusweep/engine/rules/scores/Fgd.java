@@ -2,6 +2,7 @@ package org.gpusweep.engine.rules.scores;
 
 import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
+import org.gpusweep.engine.scheduler.Estimated;
 import org.gpusweep.fragmentation.Fragmentation;
 import org.gpusweep.fragmentation.LossTable;
 import org.gpusweep.model.NodeState;
@@ -9,7 +10,6 @@ import org.gpusweep.model.PodShape;
 import org.gpusweep.plugin.Options;
 import org.gpusweep.plugin.Plugin;
 import org.gpusweep.plugin.PluginContext;
-import org.gpusweep.engine.scheduler.Estimated;
 
 /**
  * Fragmentation gradient descent: prefers the node whose fragmentation the pod raises least.

@@ -1,18 +1,15 @@
 package org.gpusweep.engine.rules.scores;
 
-import org.gpusweep.model.Node;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.gpusweep.engine.rules.domains.Domains;
 import org.gpusweep.engine.rules.domains.Memo;
-import org.gpusweep.engine.rules.domains.NodeCounts;
 import org.gpusweep.engine.rules.domains.SpreadCounts;
 import org.gpusweep.model.ClusterObjects;
+import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeTraits;
 import org.gpusweep.model.Pod;
 import org.gpusweep.model.PodRules;
@@ -21,6 +18,7 @@ import org.gpusweep.model.Spread;
 import org.gpusweep.plugin.Candidates;
 import org.gpusweep.plugin.ClusterScorePlugin;
 import org.gpusweep.plugin.PluginContext;
+import org.jspecify.annotations.Nullable;
 
 /** The score of {@link SoftSpread}. */
 final class SpreadScorer implements ClusterScorePlugin {
@@ -47,7 +45,8 @@ final class SpreadScorer implements ClusterScorePlugin {
           .add(service.selector());
     }
     nodes = context.nodes();
-    groups = new Memo<>(24L * nodes.size(), keys -> new Domains(nodes, node -> groupOf(node, keys)));
+    groups =
+        new Memo<>(24L * nodes.size(), keys -> new Domains(nodes, node -> groupOf(node, keys)));
     crowding = new Crowding(nodes.size());
   }
 
@@ -82,7 +81,8 @@ final class SpreadScorer implements ClusterScorePlugin {
         Domains hosts = counts.domains(NodeTraits.HOSTNAME);
         crowding.addByHost(hosts, counts.matching(pod, spread), spread.maxSkew());
       } else {
-        crowding.addByDomain(counts.tally(pod, spread, needed ? labels : List.of()), spread.maxSkew());
+        crowding.addByDomain(
+            counts.tally(pod, spread, needed ? labels : List.of()), spread.maxSkew());
       }
     }
     crowding.award(candidates);
@@ -122,5 +122,4 @@ final class SpreadScorer implements ClusterScorePlugin {
             Spread.of(alike, NodeTraits.HOSTNAME, 3, false),
             Spread.of(alike, NodeTraits.ZONE, 5, false));
   }
-
 }
