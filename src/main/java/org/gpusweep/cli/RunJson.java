@@ -1,5 +1,6 @@
 package org.gpusweep.cli;
 
+import org.gpusweep.engine.spec.Figure;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -35,6 +36,7 @@ final class RunJson {
     Features.tables().stream()
         .filter(table -> table.name().equals(Table.RUNS))
         .forEach(table -> put(table, result, () -> json));
+    json.set(Figure.CEILING.column(), Json.cell(run.ceilingPct()));
     Features.tables().stream()
         .filter(table -> LISTED.contains(table.name()))
         .forEach(table -> put(table, result, json.putArray(table.name())::addObject));

@@ -4,6 +4,7 @@ package org.gpusweep.engine.spec;
 public record Figure(String column, String heading, int decimals) {
   public static final Figure ALLOCATED = new Figure("allocated_pct", "allocated %", 2);
   public static final Figure ALLOCATED_MILLI = new Figure("allocated_milli", "allocated milli", 0);
+  public static final Figure CEILING = new Figure("ceiling_pct", "ceiling %", 2);
   public static final Figure FRAGMENTED = new Figure("fragmented_pct", "fragmented %", 2);
   public static final Figure UNPLACED = new Figure("pods_unplaced", "unplaced", 1);
   public static final Figure ALLOCATED_MEAN = new Figure("allocated_mean_pct", "allocated %", 2);

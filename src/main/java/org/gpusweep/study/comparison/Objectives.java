@@ -115,7 +115,7 @@ final class Objectives {
             Stream.of(IN_GPUS.column()),
             resized ? Stream.of(CAPACITY.column()) : Stream.<String>of(),
             Costs.columns(queued).stream().filter(column -> !LaterPhases.COLUMNS.contains(column)),
-            queued ? Causes.OF_WAITS.stream() : Stream.<String>of(),
+            queued ? Causes.OF_WAITS.stream() : Stream.of(Figure.CEILING.column()),
             later.isEmpty() ? Stream.<String>of() : LaterPhases.COLUMNS.stream())
         .flatMap(part -> part)
         .distinct()

@@ -4,6 +4,8 @@ import static org.gpusweep.study.comparison.Numbers.count;
 import static org.gpusweep.study.comparison.Numbers.fixed;
 import static org.gpusweep.study.comparison.Numbers.signed;
 
+import java.util.stream.Stream;
+import java.util.DoubleSummaryStatistics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -93,6 +95,7 @@ public final class RankedTables {
       addDifferences(columns, rows, metric);
       notes.add(differenceNote(rows));
     }
+    notes.addAll(ceilingNote(metric, rows.stream().map(Row::standing)));
     if (seedsDiffer) {
       notes.add(
           "Not every policy has every seed. Means are over a policy's own seeds; ranks and"
@@ -123,10 +126,28 @@ public final class RankedTables {
             ofLead(lead -> estimate(lead.difference().amount(), 1, decimals))));
     columns.add(new Column<>("verdict", ofLead(lead -> lead.difference().verdict().words())));
     int left = settings.size() - rows.size();
-    return table(
-        columns,
-        rows,
-        left == 0 ? List.of() : List.of("Left out: " + count(left, "more setting") + "." + MORE));
+    List<String> notes = new ArrayList<>(ceilingNote(metric, rows.stream().map(Ranking::first)));
+    if (left > 0) {
+      notes.add("Left out: " + count(left, "more setting") + "." + MORE);
+    }
+    return table(columns, rows, notes);
+  }
+
+  /** It tells nothing where every pod is placed, or where the requests can fill every GPU. */
+  private static List<String> ceilingNote(Objective metric, Stream<Standing> shown) {
+    DoubleSummaryStatistics ceilings =
+        shown
+            .filter(standing -> standing.runs().mean(Figure.UNPLACED) > 0)
+            .mapToDouble(standing -> standing.runs().mean(Figure.CEILING))
+            .summaryStatistics();
+    if (!metric.figure().equals(Figure.ALLOCATED) || !(ceilings.getMin() < 100)) {
+      return List.of();
+    }
+    String least = fixed(ceilings.getMin(), Figure.CEILING.decimals());
+    String most = fixed(ceilings.getMax(), Figure.CEILING.decimals());
+    return List.of(
+        "The GPU requests have a ceiling of %s%%. A run can pass it by turning awkward pods away."
+            .formatted(least.equals(most) ? least : least + " to " + most));
   }
 
   private static Function<Ranking, String> ofLead(Function<Ranking.Lead, String> cell) {

@@ -42,6 +42,7 @@ public final class Grid implements Serializable {
   private final transient List<NamedFile> files;
   private final Map<String, List<String>> settingValues = new LinkedHashMap<>();
   private final List<Column> columns = new ArrayList<>();
+  private final Ceilings ceilings = new Ceilings();
 
   /**
    * A column that tells runs apart.
@@ -121,7 +122,7 @@ public final class Grid implements Serializable {
     Objects.checkIndex(index, size());
     Map<String, Object> values = new HashMap<>(Points.get(axes, index / seeds.count()));
     values.put(ScenarioKeys.SEED.name(), seeds.get(index % seeds.count()));
-    return new GridRun(new Values(values));
+    return new GridRun(new Values(values), ceilings);
   }
 
   /** {@code cluster, workload, policy, inflation, seed}, and then any other axis. */

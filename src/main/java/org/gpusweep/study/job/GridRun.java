@@ -15,9 +15,11 @@ public final class GridRun {
   private static final int ID_LENGTH = 20;
 
   private final Values values;
+  private final Ceilings ceilings;
 
-  GridRun(Values values) {
+  GridRun(Values values, Ceilings ceilings) {
     this.values = values;
+    this.ceilings = ceilings;
   }
 
   /** A digest of the inputs' names and contents, and of the settings that are not defaults. */
@@ -34,6 +36,11 @@ public final class GridRun {
 
   public Settings settings() {
     return CoreKeys.bind(values);
+  }
+
+  /** The most that any placement could allocate of its mix of GPU requests; NaN if none is known. */
+  public double ceilingPct() {
+    return ceilings.pctOf(values);
   }
 
   /**

@@ -1,5 +1,6 @@
 package org.gpusweep.study.report;
 
+import org.gpusweep.engine.spec.Figure;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -54,6 +55,10 @@ final class Series {
       difference.set("mean", PageJson.number(amount.mean()));
       difference.set("low", PageJson.number(amount.low()));
       difference.set("high", PageJson.number(amount.high()));
+    }
+    double ceiling = standing.mean(Figure.CEILING.column());
+    if (!Double.isNaN(ceiling)) {
+      json.set("ceiling", PageJson.number(ceiling));
     }
     parts.values().forEach(part -> part.write(json));
     if (standing.mean(LaterPhases.MOVED) >= 0) {

@@ -3,6 +3,7 @@ package org.gpusweep.study.results;
 import static org.gpusweep.engine.spec.Column.number;
 import static org.gpusweep.engine.spec.Column.text;
 
+import org.gpusweep.engine.spec.Figure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param result null if the run failed
  * @param error empty unless the run failed
+ * @param ceilingPct NaN if there is none
  */
-public record RunRow(Settings settings, @Nullable Result result, String error, double cpuMs) {
+public record RunRow(Settings settings, @Nullable Result result, String error, double cpuMs, double ceilingPct) {
   public static final List<Column<RunRow>> COLUMNS = columns();
 
   private static List<Column<RunRow>> columns() {
@@ -37,6 +39,7 @@ public record RunRow(Settings settings, @Nullable Result result, String error, d
     columns.add(number("cpu_ms", RunRow::cpuMs));
     columns.add(text("objective", row -> Features.objectiveOf(row.settings).column()));
     columns.add(Column.flag(Deployable.COLUMN, row -> Deployable.of(row.settings)));
+    columns.add(number(Figure.CEILING.column(), RunRow::ceilingPct));
     parts().skip(1).forEach(part -> add(part, columns));
 
     return List.copyOf(columns);

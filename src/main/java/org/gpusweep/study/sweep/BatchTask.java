@@ -96,7 +96,7 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
       GridRun run = runs.run(batch.runs[i]);
       current.reset();
       current.add(batch.runs[i] + 1L);
-      RunRow row = simulate(registry, run.settings(), keep);
+      RunRow row = simulate(registry, run, keep);
       writer.add(run, row);
       (row.result() == null ? failedIds : runIds).add(run.id());
       firstError = firstError == null && row.result() == null ? row.error() : firstError;
@@ -106,7 +106,8 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
     return new Batch.Report(writer.finish(), runIds, failedIds, firstError, elapsedMs);
   }
 
-  private RunRow simulate(Registry registry, Settings settings, Set<String> keep) {
+  private RunRow simulate(Registry registry, GridRun run, Set<String> keep) {
+    Settings settings = run.settings();
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     AtomicLong cpuNanos = new AtomicLong();
     Result result = null;
@@ -129,7 +130,8 @@ final class BatchTask extends AbstractFunction1<Iterator<Batch>, Batch.Report>
       // A run shares nothing, so whatever it throws, the others are sound.
       error = describe(e);
     }
-    return new RunRow(settings, result, error, cpuNanos.get() / 1e6);
+    double ceilingPct = result == null ? Double.NaN : run.ceilingPct();
+    return new RunRow(settings, result, error, cpuNanos.get() / 1e6, ceilingPct);
   }
 
   private String describe(Throwable fault) {

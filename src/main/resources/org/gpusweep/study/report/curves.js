@@ -9,6 +9,13 @@ function startOfInterest(lines) {
   return lines.length > 1 && from > 0 && enough ? from : 0;
 }
 
+// Settings side by side may each have their own, and one that no demand reaches would only squash the lines.
+function ceilingOf(series) {
+  const { ceiling } = series[0];
+  const shared = series.every((one) => one.ceiling === ceiling);
+  return shared && series.some((one) => one.curves.arrived_pct.at(-1) >= ceiling) ? ceiling : null;
+}
+
 function addCurves(parent, view) {
   const series = view.series.filter((one) => one.curves);
   if (!series.length) return;
@@ -22,8 +29,11 @@ function addCurves(parent, view) {
   }));
   const bands = series.some((one) => one.seeds > 1)
     ? ' Lines are means over seeds, as far as every seed gets, and bands run from the lowest seed to the highest.' : '';
+  const ceiling = ceilingOf(series);
+  const limit = ceiling == null ? '' : ' The ceiling is the most that any placement could allocate of this mix of GPU requests,'
+    + ' in its proportions. A run can pass it by turning awkward pods away.';
   const section = addSection(parent, 'curves', 'As demand arrives',
-    `Fragmented GPUs are idle ones that the workload's typical pods cannot use.${bands}`);
+    `Fragmented GPUs are idle ones that the workload's typical pods cannot use.${bands}${limit}`);
   const figures = add(section, 'div', null, 'figures');
   const xName = 'Arrived demand (% of GPU capacity)';
   const allocated = lines('allocated_pct');
@@ -35,6 +45,7 @@ function addCurves(parent, view) {
     lines: allocated,
     from,
     scale: from > 0,
+    level: ceiling == null ? null : { name: `Ceiling, ${figure(ceiling)}%`, y: ceiling },
   });
   addLineChart(figures, {
     id: 'fragmented',

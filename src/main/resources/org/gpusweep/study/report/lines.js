@@ -42,8 +42,22 @@ function lineValue(line, x) {
   return figure(line.y[i]) + (spread ? ` (${figure(line.low[i])} to ${figure(line.high[i])})` : '');
 }
 
-// from: the left edge, if the start is to be left out
-function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false }) {
+// A named line across the chart. Unlike a mark line, a series makes the axis reach it.
+function levelSeries({ name, y }, from, to) {
+  const label = { show: true, position: [6, -14], color: '#1c2430', formatter: () => name };
+  return {
+    type: 'line',
+    silent: true,
+    color: '#1c2430',
+    lineStyle: { width: 1, type: [2, 3] },
+    showAllSymbol: true,
+    symbolSize: 0,
+    data: [{ value: [from, y], label }, [to, y]],
+  };
+}
+
+// from: the left edge, if the start is to be left out; level: {name, y}
+function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false, level = null }) {
   const shown = lines.map((line) => {
     const cut = (values) => values && values.filter((_, i) => line.x[i] >= from);
     return { ...line, x: cut(line.x), y: cut(line.y), low: cut(line.low), high: cut(line.high) };
@@ -60,6 +74,7 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
       series: [
         ...shown.map((line, index) => lineSeries(line, index, shown.length)),
         ...shown.filter((line) => line.low).map(bandSeries),
+        ...(level ? [levelSeries(level, from, Math.max(...shown.map((line) => line.x.at(-1))))] : []),
       ],
       tooltip: {
         trigger: 'axis',

@@ -195,7 +195,7 @@ class FalseClaimsTest {
     MadeUpFolder runs = new MadeUpFolder();
     for (int index = 0; index < grid.size(); index++) {
       Settings settings = grid.run(index).settings();
-      RunRow row = new RunRow(settings, simulator.run(settings, Set.of()), "", 0);
+      RunRow row = new RunRow(settings, simulator.run(settings, Set.of()), "", 0, Double.NaN);
       assertThat(start.cell(row)).isEqualTo(3600.0 * (index % windows));
       runs.workload("w" + index / (2 * windows))
           .run(
