@@ -48,6 +48,7 @@ class ArchitectureTest {
           "study.comparison",
           "study.plan",
           "study.sweep",
+          "study.tune",
           "study.report",
           "cli");
 

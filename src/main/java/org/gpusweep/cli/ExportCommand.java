@@ -24,8 +24,6 @@ import org.gpusweep.study.results.Manifest;
 import org.gpusweep.study.results.ResultFolder;
 import org.gpusweep.study.simon.SchedulerExport;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
-import org.yaml.snakeyaml.Yaml;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -87,10 +85,7 @@ final class ExportCommand implements Callable<Integer> {
     if (form == Form.JSON) {
       console.out().println(new ObjectMapper().valueToTree(file).toPrettyString());
     } else {
-      DumperOptions options = new DumperOptions();
-      options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
-      options.setDereferenceAliases(true);
-      new Yaml(options).dump(file, console.out());
+      console.out().print(SchedulerExport.yaml(file));
     }
     return Main.DONE;
   }

@@ -140,6 +140,16 @@ final class JobArguments {
     return file == null && !isSet("cluster") && !isSet("workload");
   }
 
+  /** The job file's name, or without one the first workload's. */
+  String name(Grid grid) {
+    String name =
+        file != null
+            ? file.replaceFirst(".*[/:]", "").replaceFirst("(\\.[A-Za-z]+)?(\\.gz)?$", "")
+            : isExample() ? "example" : Objects.toString(grid.run(0).cell("workload"), "");
+    name = name.replaceAll("[^\\p{L}\\p{N}._-]+", "-").replaceFirst("^[._-]+", "");
+    return name.isEmpty() ? "job" : name;
+  }
+
   boolean isSet(String name) {
     return !valuesOf(name).isEmpty() || sets.stream().anyMatch(set -> set.startsWith(name + "="));
   }

@@ -38,6 +38,7 @@ public final class Main {
       List.of(
           "run",
           "simulate",
+          "tune",
           "sql",
           "report",
           "explain",
@@ -131,6 +132,7 @@ public final class Main {
     return switch (name) {
       case "run" -> RunCommand.class;
       case "simulate" -> SimulateCommand.class;
+      case "tune" -> TuneCommand.class;
       case "sql" -> SqlCommand.class;
       case "report" -> ReportCommand.class;
       case "explain" -> ExplainCommand.class;

@@ -6,11 +6,9 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.gpusweep.input.text.Source;
-import org.gpusweep.model.InputException;
 import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.results.Compatibility;
@@ -126,26 +124,12 @@ final class RunCommand implements Callable<Integer> {
         out != null
             ? Location.of(out, options.settings())
             : repeated != null ? repeated.location() : null;
-    if (options.isClusterMode() && (given == null || given.isRelative())) {
-      throw new InputException(
-          "in cluster mode, --out must be a Hadoop URI or an absolute path on shared storage");
-    }
+    options.checkShared(given);
     if (given != null) {
       return given;
     }
-    String stem = "results/" + name(grid);
+    String stem = "results/" + job.name(grid);
     return overwrite ? Compatibility.folderToOverwrite(stem) : Compatibility.folderFor(grid, stem);
-  }
-
-  /** The job file's name, or without one the first workload's. */
-  private String name(Grid grid) {
-    String file = job.file();
-    String name =
-        file != null
-            ? file.replaceFirst(".*[/:]", "").replaceFirst("(\\.[A-Za-z]+)?(\\.gz)?$", "")
-            : job.isExample() ? "example" : Objects.toString(grid.run(0).cell("workload"), "");
-    name = name.replaceAll("[^\\p{L}\\p{N}._-]+", "-").replaceFirst("^[._-]+", "");
-    return name.isEmpty() ? "job" : name;
   }
 
   private void conclude(Grid grid, ResultFolder folder, Sweep.Done done, Choice earlier) {

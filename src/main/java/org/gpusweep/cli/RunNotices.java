@@ -46,6 +46,11 @@ final class RunNotices {
     return runs;
   }
 
+  /** One of each kind. */
+  List<String> warnings() {
+    return warnings.examples.values().stream().sorted().toList();
+  }
+
   boolean hasErrors() {
     return !errors.counts.isEmpty();
   }

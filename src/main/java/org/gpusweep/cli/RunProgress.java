@@ -92,6 +92,14 @@ final class RunProgress implements Progress {
     Console.warn(err, text);
   }
 
+  /** Names a further sweep, and counts from 0 again. */
+  void next(String step) {
+    clear();
+    err.println(step);
+    startMs = -1;
+    highest = 0;
+  }
+
   /** Takes the bar away. */
   void clear() {
     if (barShown) {

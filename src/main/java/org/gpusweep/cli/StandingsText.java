@@ -41,7 +41,8 @@ final class StandingsText {
   static void print(Standings standings, PrintWriter out) {
     TradeOffs tradeOffs = TradeOffs.of(standings);
     if (tradeOffs.finding() == null) {
-      printRanking(standings, out);
+      printTables(standings, out);
+      printFinding(standings, Finding.of(standings), out);
     }
     printTradeOffs(tradeOffs, out);
   }
@@ -68,7 +69,7 @@ final class StandingsText {
     }
   }
 
-  private static void printRanking(Standings standings, PrintWriter out) {
+  static void printTables(Standings standings, PrintWriter out) {
     RankedTables tables = RankedTables.forTerminal(standings);
     int policies = standings.policies().size();
     for (Objective metric : standings.metrics()) {
@@ -82,7 +83,6 @@ final class StandingsText {
         print(tables.overview(metric, MAX_LEADERS), out);
       }
     }
-    printFinding(standings, Finding.of(standings), out);
   }
 
   /** With what it means for each tenant, and for someone who can only configure a scheduler. */

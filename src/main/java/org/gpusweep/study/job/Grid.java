@@ -1,5 +1,8 @@
 package org.gpusweep.study.job;
 
+import org.gpusweep.engine.rules.scores.Registry;
+import org.gpusweep.engine.spec.Policy;
+import java.util.stream.Stream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +45,7 @@ public final class Grid implements Serializable {
   private final transient List<NamedFile> files;
   private final Map<String, List<String>> settingValues = new LinkedHashMap<>();
   private final List<Column> columns = new ArrayList<>();
-  private final Ceilings ceilings = new Ceilings();
+  private Ceilings ceilings = new Ceilings();
 
   /**
    * A column that tells runs apart.
@@ -104,6 +107,46 @@ public final class Grid implements Serializable {
     columns.addAll(ofPolicies);
   }
 
+  /**
+   * This job with the seeds of another, if that has any, and with its policies after the own. No
+   * input is read again.
+   */
+  public Grid with(JobSpec other, Registry registry) {
+    GridReader reader = other.reader(registry);
+    Map<String, NamedPolicy> all = new LinkedHashMap<>();
+    Stream.concat(Axis.policies(axes).stream(), reader.ownPolicies().stream())
+        .forEach(named -> all.putIfAbsent(CoreKeys.POLICY.type().canonical(named), named));
+    return changed(reader, List.copyOf(all.values()), keep, files);
+  }
+
+  /** The same with the other's policies alone, each given these profiles, and no large table. */
+  public Grid instead(JobSpec other, Map<String, Policy> profiles, Registry registry) {
+    GridReader reader = other.reader(registry);
+    return changed(
+        reader,
+        reader.ownPolicies().stream().map(named -> named.with(profiles, registry)).toList(),
+        List.of(),
+        files.stream().filter(file -> !file.setting().equals(CoreKeys.POLICY.name())).toList());
+  }
+
+  private Grid changed(
+      GridReader reader, List<NamedPolicy> policies, List<String> kept, List<NamedFile> read) {
+    Axis policy = GridReader.axisOf(policies);
+    List<Definition> defined = new ArrayList<>(definitions);
+    defined.removeIf(definition -> definition.column().equals(policy.name()));
+    defined.addAll(reader.policyDefinitions(List.of(policy)));
+    Grid grid =
+        new Grid(
+            axes.stream().map(axis -> axis.name().equals(policy.name()) ? policy : axis).toList(),
+            reader.seeds(seeds),
+            kept,
+            defined,
+            warnings,
+            Stream.concat(read.stream(), reader.files().stream()).distinct().toList());
+    grid.ceilings = ceilings;
+    return grid;
+  }
+
   private static Column columnOf(Key<?> key) {
     return new Column(key.column(), key.type().kind(), false);
   }
@@ -135,8 +178,12 @@ public final class Grid implements Serializable {
   }
 
   /** In the order of the job. */
+  public List<Policy> policies() {
+    return Axis.policies(axes).stream().map(NamedPolicy::policy).toList();
+  }
+
   public List<String> policyNames() {
-    return Axis.policies(axes).stream().map(named -> named.policy().name()).toList();
+    return policies().stream().map(Policy::name).toList();
   }
 
   /** The settings that have several values, each with its count. Their product is the size. */

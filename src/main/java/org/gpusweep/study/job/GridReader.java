@@ -48,13 +48,13 @@ final class GridReader {
         axes.add(Axis.read(name, given(name), inputs));
       }
     }
-    Seeds seeds = fields.containsKey("seed") ? Seeds.read(given("seed")) : Seeds.DEFAULT;
+    Seeds seeds = seeds(Seeds.DEFAULT);
     List<String> keep = keep();
     checkSize(seeds);
     checkCluster();
     List<Grid.Definition> definitions = new ArrayList<>(inputs.load(axes));
     axes.forEach(this::checkDistinct);
-    definitions.addAll(policyDefinitions());
+    definitions.addAll(policyDefinitions(axes));
     checkSettings(keep, seeds.count());
     return new Grid(axes, seeds, keep, definitions, inputs.warnings(), inputs.named());
   }
@@ -63,11 +63,27 @@ final class GridReader {
     return fields.getOrDefault(name, job);
   }
 
+  Seeds seeds(Seeds otherwise) {
+    return fields.containsKey("seed") ? Seeds.read(given("seed")) : otherwise;
+  }
+
+  /** Those that it has read so far. */
+  List<NamedFile> files() {
+    return inputs.named();
+  }
+
   Axis policies() {
-    List<NamedPolicy> policies = List.of(NamedPolicy.DEFAULT);
-    if (fields.containsKey("policy")) {
-      policies = Axis.policies(List.of(Axis.read("policy", given("policy"), inputs)));
-    }
+    return axisOf(fields.containsKey("policy") ? ownPolicies() : List.of(NamedPolicy.DEFAULT));
+  }
+
+  /** Empty if the job names none. */
+  List<NamedPolicy> ownPolicies() {
+    return fields.containsKey("policy")
+        ? Axis.policies(List.of(Axis.read("policy", given("policy"), inputs)))
+        : List.of();
+  }
+
+  static Axis axisOf(List<NamedPolicy> policies) {
     List<Map<String, Object>> choices = new ArrayList<>();
     NamedPolicy.distinct(policies).forEach(policy -> choices.add(Map.of("policy", policy)));
     return new Axis("policy", choices, Set.of());
@@ -114,12 +130,12 @@ final class GridReader {
     }
   }
 
-  private List<Grid.Definition> policyDefinitions() {
+  List<Grid.Definition> policyDefinitions(List<Axis> among) {
     List<Grid.Definition> definitions = new ArrayList<>();
     Set<String> names = new HashSet<>();
     Map<String, String> code = new HashMap<>();
     Map<String, String> jars = new HashMap<>();
-    for (NamedPolicy named : Axis.policies(axes)) {
+    for (NamedPolicy named : Axis.policies(among)) {
       String name = named.policy().name();
       if (!names.add(name)) {
         throw given("policy").error("two policies are named " + Text.quote(name));

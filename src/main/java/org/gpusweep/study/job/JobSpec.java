@@ -160,6 +160,10 @@ public final class JobSpec {
     return new GridReader(root, registry).read();
   }
 
+  GridReader reader(Registry registry) {
+    return new GridReader(root, registry);
+  }
+
   /** The job's policies alone. No other input is read. */
   public List<Policy> policies(Registry registry, Consumer<String> warnings) {
     List<NamedPolicy> all = Axis.policies(List.of(new GridReader(root, registry).policies()));

@@ -83,6 +83,10 @@ record NamedPolicy(
         .toList();
   }
 
+  NamedPolicy with(Map<String, Policy> profiles, Registry registry) {
+    return of(new Policy(policy.name(), policy.scores(), policy.device(), profiles), custom, registry);
+  }
+
   private NamedPolicy named(String name) {
     return new NamedPolicy(
         new Policy(name, policy.scores(), policy.device(), policy.profiles()),

@@ -1,5 +1,7 @@
 package org.gpusweep.study.job;
 
+import org.gpusweep.input.text.Tree;
+import org.gpusweep.input.text.Documents;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +11,7 @@ import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.engine.spec.Type;
 import org.gpusweep.input.text.Source;
 
-/** A policy's name, a custom policy, or a KubeSchedulerConfiguration file. */
+/** A policy's name, a custom policy, or a file with such a policy or a KubeSchedulerConfiguration. */
 record PolicyType() implements Type<NamedPolicy> {
 
   @Override
@@ -22,9 +24,16 @@ record PolicyType() implements Type<NamedPolicy> {
     Registry registry = inputs.registry();
     String text = given.text();
     if (!registry.names().contains(text) && (text.matches(".*[./*].*") || isFile(given.source()))) {
-      return inputs.sources(given).stream().map(file -> NamedPolicy.read(file, registry)).toList();
+      return inputs.sources(given).stream().flatMap(file -> read(file, inputs).stream()).toList();
     }
     return List.of(NamedPolicy.of(registry.policy(text), null, registry));
+  }
+
+  private static List<NamedPolicy> read(Source file, Inputs inputs) {
+    Tree root = Documents.one(file);
+    return root.isMap() && root.has("scores") && !root.has("kind")
+        ? new CustomPolicy(Given.of(root, file.parent()), inputs).read()
+        : List.of(NamedPolicy.read(file, inputs.registry()));
   }
 
   private static boolean isFile(Source source) {

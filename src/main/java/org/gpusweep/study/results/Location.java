@@ -62,6 +62,11 @@ public record Location(String name, String address, Map<String, String> hadoop)
     return name + (name.endsWith("/") ? "" : "/") + path;
   }
 
+  /** A folder inside. */
+  public Location child(String folder) {
+    return new Location(nameOf(folder), address.replaceFirst("/?$", "/") + folder, hadoop);
+  }
+
   /** Leaves out the settings, which may hold keys. */
   @Override
   public String toString() {

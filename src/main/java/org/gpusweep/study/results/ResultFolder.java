@@ -2,6 +2,7 @@ package org.gpusweep.study.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Set;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class ResultFolder {
   private final Store store;
   private final Manifest manifest;
   private @Nullable History history;
+  private @Nullable Set<String> runIds;
 
   ResultFolder(Location location, Store store, Manifest manifest) {
     this.location = location;
@@ -66,6 +68,13 @@ public final class ResultFolder {
       }
     }
     return "not a result folder: it has no " + FolderLayout.MANIFEST;
+  }
+
+  /** A view in which {@link #scan} finds the rows of these runs alone. */
+  public ResultFolder only(Set<String> ids) {
+    ResultFolder view = new ResultFolder(location, store, manifest);
+    view.runIds = ids;
+    return view;
   }
 
   public Location location() {
@@ -145,8 +154,16 @@ public final class ResultFolder {
    * order in which it made them. A table that the folder lacks has no rows.
    */
   public void scan(String table, List<String> columns, Consumer<Row> action) {
-    try (TableScan rows = rows(table, columns)) {
-      rows.forEachRemaining(action);
+    Set<String> ids = runIds;
+    List<String> read =
+        ids == null ? columns : Stream.concat(columns.stream(), Stream.of(Manifest.RUN_ID)).toList();
+    try (TableScan rows = rows(table, read)) {
+      rows.forEachRemaining(
+          row -> {
+            if (ids == null || ids.contains(row.text(Manifest.RUN_ID))) {
+              action.accept(row);
+            }
+          });
     }
   }
 

@@ -1,5 +1,7 @@
 package org.gpusweep.study.simon;
 
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.DumperOptions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -85,6 +87,14 @@ public final class SchedulerExport {
     policy.profiles().forEach((name, other) -> profiles.add(profile(name, other, gpus)));
     file.put("profiles", profiles);
     return file;
+  }
+
+  /** Maps and lists as a file has them. */
+  public static String yaml(Map<String, Object> file) {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setDereferenceAliases(true);
+    return new Yaml(options).dump(file);
   }
 
   private static Object profile(String schedulerName, Policy policy, Collection<String> gpus) {

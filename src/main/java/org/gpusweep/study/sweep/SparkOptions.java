@@ -1,5 +1,7 @@
 package org.gpusweep.study.sweep;
 
+import org.gpusweep.study.results.Location;
+import org.gpusweep.model.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -33,5 +35,13 @@ public record SparkOptions(@Nullable String master, Map<String, String> settings
   /** Whether the driver is on a machine that the cluster chose. */
   public boolean isClusterMode() {
     return get("spark.submit.deployMode", "client").equals("cluster");
+  }
+
+  /** Refuses a result folder, or null for the usual one, that would be lost with such a driver. */
+  public void checkShared(@Nullable Location out) {
+    if (isClusterMode() && (out == null || out.isRelative())) {
+      throw new InputException(
+          "in cluster mode, --out must be a Hadoop URI or an absolute path on shared storage");
+    }
   }
 }

@@ -1,5 +1,6 @@
 package org.gpusweep.study.sweep;
 
+import java.util.function.Supplier;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -24,6 +25,7 @@ public final class Sweep {
   private final SparkOptions options;
   private final long runLimitMs;
   private final Progress progress;
+  private @Nullable LazyContext shared;
 
   /**
    * What a sweep did.
@@ -51,7 +53,8 @@ public final class Sweep {
         new Dispatcher.Times(millis(BATCH_SECONDS, -1), millis(SLOW_SECONDS, 60_000), runLimitMs);
     var request =
         new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn, sources);
-    try (LazyContext spark = new LazyContext(options, "gpusweep " + location)) {
+    try (LazyContext own = new LazyContext(options, "gpusweep " + location)) {
+      LazyContext spark = shared != null ? shared : own;
       // A mistyped master must not cost the old results, and YARN fails a driver without Spark.
       if (overwrite || options.isClusterMode()) {
         spark.get();
@@ -61,6 +64,16 @@ public final class Sweep {
         conclusion.accept(done);
         return done;
       }
+    }
+  }
+
+  /** Has all the sweeps of some work use one Spark context. */
+  public <T> T inOneContext(String name, Supplier<T> work) {
+    try (LazyContext spark = new LazyContext(options, name)) {
+      shared = spark;
+      return work.get();
+    } finally {
+      shared = null;
     }
   }
 

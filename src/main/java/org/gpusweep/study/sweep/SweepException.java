@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class SweepException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  SweepException(String message, @Nullable Throwable cause) {
+  public SweepException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

@@ -43,16 +43,22 @@ function lineValue(line, x) {
 }
 
 // A named line across the chart. Unlike a mark line, a series makes the axis reach it.
-function levelSeries({ name, y }, from, to) {
-  const label = { show: true, position: [6, -14], color: '#1c2430', formatter: () => name };
+function levelSeries({ name, y }, from) {
   return {
-    type: 'line',
+    type: 'custom',
     silent: true,
-    color: '#1c2430',
-    lineStyle: { width: 1, type: [2, 3] },
-    showAllSymbol: true,
-    symbolSize: 0,
-    data: [{ value: [from, y], label }, [to, y]],
+    data: [[from, y]],
+    renderItem: ({ coordSys }, api) => {
+      const [left, height] = api.coord([from, y]);
+      const shape = { x1: left, y1: height, x2: coordSys.x + coordSys.width, y2: height };
+      return {
+        type: 'group',
+        children: [
+          { type: 'line', shape, style: { stroke: '#1c2430', lineDash: [2, 3] } },
+          { type: 'text', style: { text: name, x: left + 6, y: height - 3, verticalAlign: 'bottom', fill: '#1c2430' } },
+        ],
+      };
+    },
   };
 }
 
@@ -74,7 +80,7 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
       series: [
         ...shown.map((line, index) => lineSeries(line, index, shown.length)),
         ...shown.filter((line) => line.low).map(bandSeries),
-        ...(level ? [levelSeries(level, from, Math.max(...shown.map((line) => line.x.at(-1))))] : []),
+        ...(level ? [levelSeries(level, from)] : []),
       ],
       tooltip: {
         trigger: 'axis',
