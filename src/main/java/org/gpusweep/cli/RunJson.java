@@ -1,6 +1,5 @@
 package org.gpusweep.cli;
 
-import org.gpusweep.engine.spec.Figure;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.simulation.JobStory;
 import org.gpusweep.engine.simulation.PodStory;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.Pod;
 import org.gpusweep.study.job.GridRun;

@@ -149,7 +149,9 @@ final class TuneCommand implements Callable<Integer> {
       return status;
     }
     console.out().flush();
-    console.err().println("error: runs failed, and their policies ranked last: " + Console.oneLine(error));
+    console
+        .err()
+        .println("error: runs failed, and their policies ranked last: " + Console.oneLine(error));
     return Main.FAILED;
   }
 

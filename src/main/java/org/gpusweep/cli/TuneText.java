@@ -4,13 +4,12 @@ import static org.gpusweep.cli.StandingsText.printWrapped;
 import static org.gpusweep.study.comparison.NextSteps.quoted;
 import static org.gpusweep.study.comparison.Numbers.count;
 
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -29,6 +28,7 @@ import org.gpusweep.study.tune.Scorecard;
 import org.gpusweep.study.tune.SeedSplit;
 import org.gpusweep.study.tune.TuneResult;
 import org.gpusweep.study.tune.Tuner;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code tune} answers, for people and as JSON. */
 final class TuneText {
@@ -100,7 +100,8 @@ final class TuneText {
     out.println();
     String folder = Console.oneLine(result.standings().folder().location().name());
     out.println("Policy: " + Console.oneLine(result.winner().path()));
-    out.println("Results: " + folder + " (the test; the search is in " + Tuner.SEARCH_FOLDER + "/)");
+    out.println(
+        "Results: " + folder + " (the test; the search is in " + Tuner.SEARCH_FOLDER + "/)");
     out.println("Next: " + Console.oneLine(next(result)));
     out.println("  or: gpusweep report " + quoted(folder));
   }
@@ -145,7 +146,8 @@ final class TuneText {
               return name + " in " + (card.runs() - card.misses()) + " of " + card.runs();
             })
         .collect(
-            Collectors.joining(", ", "The goal " + goal.text() + " is kept by ", " runs of the test."));
+            Collectors.joining(
+                ", ", "The goal " + goal.text() + " is kept by ", " runs of the test."));
   }
 
   private String next(TuneResult result) {

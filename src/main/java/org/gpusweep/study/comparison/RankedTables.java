@@ -4,14 +4,14 @@ import static org.gpusweep.study.comparison.Numbers.count;
 import static org.gpusweep.study.comparison.Numbers.fixed;
 import static org.gpusweep.study.comparison.Numbers.signed;
 
-import java.util.stream.Stream;
-import java.util.DoubleSummaryStatistics;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Objective;
 import org.jspecify.annotations.Nullable;

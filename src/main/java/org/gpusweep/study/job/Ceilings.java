@@ -2,7 +2,6 @@ package org.gpusweep.study.job;
 
 import static org.gpusweep.model.PodShape.WHOLE_GPU;
 
-import org.gpusweep.engine.spec.Values;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,6 +14,7 @@ import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.scenario.WhatIf;
 import org.gpusweep.engine.spec.Settings;
+import org.gpusweep.engine.spec.Values;
 import org.gpusweep.model.GpuNeed;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeState;
@@ -69,7 +69,9 @@ final class Ceilings implements Serializable {
     for (Pod pod : pods.originals()) {
       PodShape shape = pod.shape();
       int milli =
-          shape.isSized() ? sizes.computeIfAbsent(shape, it -> milliOn(types, it)) : shape.gpuMilli();
+          shape.isSized()
+              ? sizes.computeIfAbsent(shape, it -> milliOn(types, it))
+              : shape.gpuMilli();
       if (milli < 0) {
         return Double.NaN;
       }

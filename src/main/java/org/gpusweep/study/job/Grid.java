@@ -1,8 +1,5 @@
 package org.gpusweep.study.job;
 
-import org.gpusweep.engine.rules.scores.Registry;
-import org.gpusweep.engine.spec.Policy;
-import java.util.stream.Stream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,9 +12,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.spec.ColumnType;
 import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.engine.spec.Values;
 
 /**

@@ -38,7 +38,9 @@ public final class GridRun {
     return CoreKeys.bind(values);
   }
 
-  /** The most that any placement could allocate of its mix of GPU requests; NaN if none is known. */
+  /**
+   * The most that any placement could allocate of its mix of GPU requests; NaN if none is known.
+   */
   public double ceilingPct() {
     return ceilings.pctOf(values);
   }

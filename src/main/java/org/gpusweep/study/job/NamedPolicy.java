@@ -84,7 +84,8 @@ record NamedPolicy(
   }
 
   NamedPolicy with(Map<String, Policy> profiles, Registry registry) {
-    return of(new Policy(policy.name(), policy.scores(), policy.device(), profiles), custom, registry);
+    return of(
+        new Policy(policy.name(), policy.scores(), policy.device(), profiles), custom, registry);
   }
 
   private NamedPolicy named(String name) {

@@ -1,7 +1,5 @@
 package org.gpusweep.study.job;
 
-import org.gpusweep.input.text.Tree;
-import org.gpusweep.input.text.Documents;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,9 +7,13 @@ import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.spec.Entry;
 import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.engine.spec.Type;
+import org.gpusweep.input.text.Documents;
 import org.gpusweep.input.text.Source;
+import org.gpusweep.input.text.Tree;
 
-/** A policy's name, a custom policy, or a file with such a policy or a KubeSchedulerConfiguration. */
+/**
+ * A policy's name, a custom policy, or a file with such a policy or a KubeSchedulerConfiguration.
+ */
 record PolicyType() implements Type<NamedPolicy> {
 
   @Override

@@ -1,9 +1,9 @@
 package org.gpusweep.study.report;
 
-import org.gpusweep.engine.spec.Figure;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.study.comparison.Estimate;
 import org.gpusweep.study.comparison.LaterPhases;

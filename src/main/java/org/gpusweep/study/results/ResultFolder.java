@@ -2,12 +2,12 @@ package org.gpusweep.study.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Set;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.gpusweep.engine.spec.Column;
@@ -156,7 +156,9 @@ public final class ResultFolder {
   public void scan(String table, List<String> columns, Consumer<Row> action) {
     Set<String> ids = runIds;
     List<String> read =
-        ids == null ? columns : Stream.concat(columns.stream(), Stream.of(Manifest.RUN_ID)).toList();
+        ids == null
+            ? columns
+            : Stream.concat(columns.stream(), Stream.of(Manifest.RUN_ID)).toList();
     try (TableScan rows = rows(table, read)) {
       rows.forEachRemaining(
           row -> {

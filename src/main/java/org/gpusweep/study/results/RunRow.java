@@ -3,7 +3,6 @@ package org.gpusweep.study.results;
 import static org.gpusweep.engine.spec.Column.number;
 import static org.gpusweep.engine.spec.Column.text;
 
-import org.gpusweep.engine.spec.Figure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,6 +10,7 @@ import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.spec.Column;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.engine.spec.Type;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param error empty unless the run failed
  * @param ceilingPct NaN if there is none
  */
-public record RunRow(Settings settings, @Nullable Result result, String error, double cpuMs, double ceilingPct) {
+public record RunRow(
+    Settings settings, @Nullable Result result, String error, double cpuMs, double ceilingPct) {
   public static final List<Column<RunRow>> COLUMNS = columns();
 
   private static List<Column<RunRow>> columns() {

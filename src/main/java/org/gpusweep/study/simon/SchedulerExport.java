@@ -1,7 +1,5 @@
 package org.gpusweep.study.simon;
 
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.DumperOptions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -17,6 +15,8 @@ import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
 
 /**
  * A policy as a KubeSchedulerConfiguration, which is the reverse of {@link SchedulerConfig}. Only

@@ -1,10 +1,10 @@
 package org.gpusweep.study.sweep;
 
-import org.gpusweep.study.results.Location;
-import org.gpusweep.model.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.gpusweep.model.InputException;
+import org.gpusweep.study.results.Location;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,10 @@
 package org.gpusweep.study.sweep;
 
-import java.util.function.Supplier;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.gpusweep.model.InputException;

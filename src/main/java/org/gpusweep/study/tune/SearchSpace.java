@@ -159,7 +159,9 @@ public final class SearchSpace {
     return parameters.stream().map(Parameter::start).toList();
   }
 
-  /** The candidate that has another policy's values, if it has these plugins and they may be tried. */
+  /**
+   * The candidate that has another policy's values, if it has these plugins and they may be tried.
+   */
   Optional<List<String>> like(Policy other) {
     List<String> values = new ArrayList<>();
     for (Parameter one : parameters) {

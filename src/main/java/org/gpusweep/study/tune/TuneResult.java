@@ -1,14 +1,14 @@
 package org.gpusweep.study.tune;
 
-import org.jspecify.annotations.Nullable;
-import org.gpusweep.study.comparison.Standing;
-import org.gpusweep.study.comparison.Difference;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.gpusweep.study.comparison.Difference;
 import org.gpusweep.study.comparison.Finding;
+import org.gpusweep.study.comparison.Standing;
 import org.gpusweep.study.comparison.Standings;
 import org.gpusweep.study.comparison.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a search found, and what its test showed.

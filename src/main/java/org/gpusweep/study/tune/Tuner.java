@@ -23,10 +23,10 @@ import org.gpusweep.model.InputException;
 import org.gpusweep.study.comparison.Choice;
 import org.gpusweep.study.comparison.Compared;
 import org.gpusweep.study.comparison.ComparisonsTable;
+import org.gpusweep.study.comparison.Difference;
 import org.gpusweep.study.comparison.Finding;
 import org.gpusweep.study.comparison.Setting;
 import org.gpusweep.study.comparison.Standings;
-import org.gpusweep.study.comparison.Difference;
 import org.gpusweep.study.job.Grid;
 import org.gpusweep.study.job.GridRun;
 import org.gpusweep.study.job.JobSpec;
@@ -239,13 +239,15 @@ public final class Tuner {
     ComparisonsTable.write(folder, standings);
   }
 
-  private TuneResult conclude(ResultFolder folder, Grid test, PolicyFile winner, List<String> best) {
+  private TuneResult conclude(
+      ResultFolder folder, Grid test, PolicyFile winner, List<String> best) {
     List<String> names = test.policyNames();
     compare(folder, names.get(0));
     List<TuneResult.Duel> duels = new ArrayList<>();
     for (String rival : names.subList(0, names.size() - 1)) {
       Standings pair =
-          Standings.read(only(folder, test, List.of(rival, winner.policy().name())), against(rival));
+          Standings.read(
+              only(folder, test, List.of(rival, winner.policy().name())), against(rival));
       duels.add(new TuneResult.Duel(pair, Finding.of(pair)));
     }
     Standings standings = Standings.read(only(folder, test, names), against(names.get(0)));
@@ -262,7 +264,11 @@ public final class Tuner {
         folder.manifest().policies().stream()
             .filter(name -> PolicyFile.isNameOfWinner(name) && !names.contains(name))
             .limit(1)
-            .map(name -> "the folder has also tested " + name + ", of another search. The best of several tests looks better than it is, so confirm your choice with another --test-seed")
+            .map(
+                name ->
+                    "the folder has also tested "
+                        + name
+                        + ", of another search. The best of several tests looks better than it is, so confirm your choice with another --test-seed")
             .toList(),
         error);
   }

@@ -80,7 +80,8 @@ final class Driver {
         GridRun run = grid.run(index);
         boolean failed = fails.test(run);
         Result result = failed ? null : simulator.run(run.settings(), Set.copyOf(tables));
-        writer.add(run, new RunRow(run.settings(), result, failed ? "on purpose" : "", 0, Double.NaN));
+        writer.add(
+            run, new RunRow(run.settings(), result, failed ? "on purpose" : "", 0, Double.NaN));
         (failed ? failedIds : runIds).add(run.id());
       }
       return new Attempt(writer.finish(), runIds, failedIds);

@@ -157,7 +157,12 @@ class TuneTest {
     String[] flags = {"--policy=kube-most-allocated", "--vary=strategy", "--seed=1..4"};
     JsonNode least = json(flags[0], flags[1], flags[2], "--rank-by=allocated_pct:min");
     JsonNode kept =
-        json(flags[0], flags[1], flags[2], "--rank-by=allocated_pct:min", "--goal=allocated_pct >= 85");
+        json(
+            flags[0],
+            flags[1],
+            flags[2],
+            "--rank-by=allocated_pct:min",
+            "--goal=allocated_pct >= 85");
 
     assertThat(least.at("/parameters/0/value").asText()).isEqualTo("least-allocated");
     assertThat(kept.at("/parameters/0/value").asText()).isEqualTo("most-allocated");
@@ -165,7 +170,8 @@ class TuneTest {
     assertThat(kept.get("goal_misses").asText())
         .isEqualTo(
             DuckDb.value(
-                out, "select count(*) from {runs} where policy = 'tuned-2' and allocated_pct < 85"));
+                out,
+                "select count(*) from {runs} where policy = 'tuned-2' and allocated_pct < 85"));
     assertThat(kept.get("warnings").toString()).contains("has also tested tuned,");
     assertThat(out.resolve("tuned.yaml")).content().contains("LeastAllocated");
     assertThat(out.resolve("tuned-2.yaml")).content().contains("MostAllocated");
@@ -189,7 +195,8 @@ class TuneTest {
     "'--window=600,2400 --seed=1 --test-seed=2', that the search has seen",
     "--seed=1, Every seed has the same arrivals"
   })
-  void seedsThatBringNothingNewAreSaidToProveNothing(String flags, String doubt) throws IOException {
+  void seedsThatBringNothingNewAreSaidToProveNothing(String flags, String doubt)
+      throws IOException {
     String all = "--dry-run --replay=queued --inflation=none " + flags;
 
     assertThat(json((Object[]) all.split(" ")).get("doubt").asText()).contains(doubt);

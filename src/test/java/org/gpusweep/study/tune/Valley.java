@@ -15,7 +15,9 @@ import org.gpusweep.plugin.PluginContext;
 import org.gpusweep.plugin.PluginFactory;
 import org.gpusweep.plugin.ScorePlugin;
 
-/** A user's policy that packs while {@code x} is from 6 to 8, spreads otherwise, and fails at 11. */
+/**
+ * A user's policy that packs while {@code x} is from 6 to 8, spreads otherwise, and fails at 11.
+ */
 public final class Valley implements PluginFactory {
   private static final Option.Numeric X = new Option.Numeric("x", 1, 0, 20, "what decides");
   private static final Option.Numeric IDLE =
