@@ -120,6 +120,9 @@ final class TuneCommand implements Callable<Integer> {
             options.settings());
     options.checkShared(out != null ? location : null);
     console.err().println(Console.oneLine(text.opening() + ", into " + location));
+    if (!request.seeds().doubt().isEmpty()) {
+      console.warn(request.seeds().doubt());
+    }
     RunProgress progress = new RunProgress(console.err());
     TuneResult result;
     try {

@@ -28,6 +28,7 @@ public final class Grid implements Serializable {
   private static final long serialVersionUID = 1;
 
   static final int MAX_SETTINGS = 1_000_000;
+  private static final int MAX_SETTINGS_AHEAD = 10_000;
 
   private static final List<Key<?>> ALWAYS_COLUMNS =
       List.of(
@@ -166,6 +167,20 @@ public final class Grid implements Serializable {
     Map<String, Object> values = new HashMap<>(Points.get(axes, index / seeds.count()));
     values.put(ScenarioKeys.SEED.name(), seeds.get(index % seeds.count()));
     return new GridRun(new Values(values), ceilings);
+  }
+
+  /** Works the runs' ceilings out on another thread, so that no run has to. */
+  public void solveCeilingsAhead() {
+    Thread solver =
+        new Thread(
+            () -> {
+              for (int at = 0; at < Math.min(size() / seedCount(), MAX_SETTINGS_AHEAD); at++) {
+                run(at * seedCount()).ceilingPct();
+              }
+            },
+            "gpusweep-ceilings");
+    solver.setDaemon(true);
+    solver.start();
   }
 
   /** {@code cluster, workload, policy, inflation, seed}, and then any other axis. */

@@ -80,6 +80,10 @@ public final class Sweep {
   private Done complete(LazyContext spark, Grid grid, FolderWriter folder, Dispatcher.Times times) {
     try {
       boolean upToDate = !folder.files(Tables.SUMMARY).isEmpty();
+      if (!upToDate) {
+        // Spark's start leaves a core idle.
+        grid.solveCeilingsAhead();
+      }
       String firstError = upToDate ? null : compute(spark.get(), grid, folder, times);
       return new Done(folder.finish(), folder.backlog().size(), firstError);
     } catch (InterruptedException e) {

@@ -155,7 +155,7 @@ public final class SeedSplit {
   /** Why the test's seeds bring no demand that the search has not seen; empty if they do. */
   public String doubt() {
     if (sameArrivals) {
-      return "Every seed has the same arrivals, so the winner was chosen on the very demand that"
+      return "Every seed has the same arrivals, so the winner is chosen on the very demand that"
           + " tests it. The test proves nothing about other demand. For a real test, set inflation"
           + " or, in a queued replay, window.";
     }

@@ -55,7 +55,7 @@ function levelSeries({ name, y }, from) {
         type: 'group',
         children: [
           { type: 'line', shape, style: { stroke: '#1c2430', lineDash: [2, 3] } },
-          { type: 'text', style: { text: name, x: left + 6, y: height - 3, verticalAlign: 'bottom', fill: '#1c2430' } },
+          { type: 'text', style: { text: name, x: left + 6, y: height - 11, verticalAlign: 'middle', fill: '#1c2430' } },
         ],
       };
     },
