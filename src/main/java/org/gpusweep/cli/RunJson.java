@@ -14,6 +14,7 @@ import org.gpusweep.engine.scheduler.Explanation;
 import org.gpusweep.engine.simulation.Features;
 import org.gpusweep.engine.simulation.JobStory;
 import org.gpusweep.engine.simulation.PodStory;
+import org.gpusweep.engine.spec.Figure;
 import org.gpusweep.engine.spec.Table;
 import org.gpusweep.model.Pod;
 import org.gpusweep.study.job.GridRun;
@@ -35,6 +36,7 @@ final class RunJson {
     Features.tables().stream()
         .filter(table -> table.name().equals(Table.RUNS))
         .forEach(table -> put(table, result, () -> json));
+    json.set(Figure.CEILING.column(), Json.cell(run.ceilingPct()));
     Features.tables().stream()
         .filter(table -> LISTED.contains(table.name()))
         .forEach(table -> put(table, result, json.putArray(table.name())::addObject));

@@ -12,9 +12,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.gpusweep.engine.rules.scores.Registry;
 import org.gpusweep.engine.scenario.ScenarioKeys;
 import org.gpusweep.engine.spec.ColumnType;
 import org.gpusweep.engine.spec.Key;
+import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.engine.spec.Values;
 
 /**
@@ -25,6 +28,7 @@ public final class Grid implements Serializable {
   private static final long serialVersionUID = 1;
 
   static final int MAX_SETTINGS = 1_000_000;
+  private static final int MAX_SETTINGS_AHEAD = 10_000;
 
   private static final List<Key<?>> ALWAYS_COLUMNS =
       List.of(
@@ -42,6 +46,7 @@ public final class Grid implements Serializable {
   private final transient List<NamedFile> files;
   private final Map<String, List<String>> settingValues = new LinkedHashMap<>();
   private final List<Column> columns = new ArrayList<>();
+  private Ceilings ceilings = new Ceilings();
 
   /**
    * A column that tells runs apart.
@@ -103,6 +108,46 @@ public final class Grid implements Serializable {
     columns.addAll(ofPolicies);
   }
 
+  /**
+   * This job with the seeds of another, if that has any, and with its policies after the own. No
+   * input is read again.
+   */
+  public Grid with(JobSpec other, Registry registry) {
+    GridReader reader = other.reader(registry);
+    Map<String, NamedPolicy> all = new LinkedHashMap<>();
+    Stream.concat(Axis.policies(axes).stream(), reader.ownPolicies().stream())
+        .forEach(named -> all.putIfAbsent(CoreKeys.POLICY.type().canonical(named), named));
+    return changed(reader, List.copyOf(all.values()), keep, files);
+  }
+
+  /** The same with the other's policies alone, each given these profiles, and no large table. */
+  public Grid instead(JobSpec other, Map<String, Policy> profiles, Registry registry) {
+    GridReader reader = other.reader(registry);
+    return changed(
+        reader,
+        reader.ownPolicies().stream().map(named -> named.with(profiles, registry)).toList(),
+        List.of(),
+        files.stream().filter(file -> !file.setting().equals(CoreKeys.POLICY.name())).toList());
+  }
+
+  private Grid changed(
+      GridReader reader, List<NamedPolicy> policies, List<String> kept, List<NamedFile> read) {
+    Axis policy = GridReader.axisOf(policies);
+    List<Definition> defined = new ArrayList<>(definitions);
+    defined.removeIf(definition -> definition.column().equals(policy.name()));
+    defined.addAll(reader.policyDefinitions(List.of(policy)));
+    Grid grid =
+        new Grid(
+            axes.stream().map(axis -> axis.name().equals(policy.name()) ? policy : axis).toList(),
+            reader.seeds(seeds),
+            kept,
+            defined,
+            warnings,
+            Stream.concat(read.stream(), reader.files().stream()).distinct().toList());
+    grid.ceilings = ceilings;
+    return grid;
+  }
+
   private static Column columnOf(Key<?> key) {
     return new Column(key.column(), key.type().kind(), false);
   }
@@ -121,7 +166,21 @@ public final class Grid implements Serializable {
     Objects.checkIndex(index, size());
     Map<String, Object> values = new HashMap<>(Points.get(axes, index / seeds.count()));
     values.put(ScenarioKeys.SEED.name(), seeds.get(index % seeds.count()));
-    return new GridRun(new Values(values));
+    return new GridRun(new Values(values), ceilings);
+  }
+
+  /** Works the runs' ceilings out on another thread, so that no run has to. */
+  public void solveCeilingsAhead() {
+    Thread solver =
+        new Thread(
+            () -> {
+              for (int at = 0; at < Math.min(size() / seedCount(), MAX_SETTINGS_AHEAD); at++) {
+                run(at * seedCount()).ceilingPct();
+              }
+            },
+            "gpusweep-ceilings");
+    solver.setDaemon(true);
+    solver.start();
   }
 
   /** {@code cluster, workload, policy, inflation, seed}, and then any other axis. */
@@ -134,8 +193,12 @@ public final class Grid implements Serializable {
   }
 
   /** In the order of the job. */
+  public List<Policy> policies() {
+    return Axis.policies(axes).stream().map(NamedPolicy::policy).toList();
+  }
+
   public List<String> policyNames() {
-    return Axis.policies(axes).stream().map(named -> named.policy().name()).toList();
+    return policies().stream().map(Policy::name).toList();
   }
 
   /** The settings that have several values, each with its count. Their product is the size. */

@@ -15,6 +15,8 @@ import org.gpusweep.engine.spec.Policy;
 import org.gpusweep.input.text.Text;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
 
 /**
  * A policy as a KubeSchedulerConfiguration, which is the reverse of {@link SchedulerConfig}. Only
@@ -85,6 +87,14 @@ public final class SchedulerExport {
     policy.profiles().forEach((name, other) -> profiles.add(profile(name, other, gpus)));
     file.put("profiles", profiles);
     return file;
+  }
+
+  /** Maps and lists as a file has them. */
+  public static String yaml(Map<String, Object> file) {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setDereferenceAliases(true);
+    return new Yaml(options).dump(file);
   }
 
   private static Object profile(String schedulerName, Policy policy, Collection<String> gpus) {

@@ -2,6 +2,7 @@ package org.gpusweep.study.sweep;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.gpusweep.model.InputException;
 import org.gpusweep.study.job.Grid;
@@ -21,6 +22,7 @@ public final class Sweep {
   private final SparkOptions options;
   private final long runLimitMs;
   private final Progress progress;
+  private @Nullable LazyContext shared;
 
   /**
    * What a sweep did.
@@ -48,7 +50,8 @@ public final class Sweep {
         new Dispatcher.Times(millis(BATCH_SECONDS, -1), millis(SLOW_SECONDS, 60_000), runLimitMs);
     var request =
         new FolderWriter.Request(grid, overwrite, Version.current(), progress::warn, sources);
-    try (LazyContext spark = new LazyContext(options, "gpusweep " + location)) {
+    try (LazyContext own = new LazyContext(options, "gpusweep " + location)) {
+      LazyContext spark = shared != null ? shared : own;
       // A mistyped master must not cost the old results, and YARN fails a driver without Spark.
       if (overwrite || options.isClusterMode()) {
         spark.get();
@@ -58,6 +61,16 @@ public final class Sweep {
         conclusion.accept(done);
         return done;
       }
+    }
+  }
+
+  /** Has all the sweeps of some work use one Spark context. */
+  public <T> T inOneContext(String name, Supplier<T> work) {
+    try (LazyContext spark = new LazyContext(options, name)) {
+      shared = spark;
+      return work.get();
+    } finally {
+      shared = null;
     }
   }
 
@@ -88,6 +101,8 @@ public final class Sweep {
       throws InterruptedException {
     String firstError = null;
     if (folder.backlog().size() > 0) {
+      // Spark's start leaves a core idle.
+      grid.solveCeilingsAhead();
       firstError = new Dispatcher(spark.get(), grid, folder, times, progress).run();
     }
     folder.publish(List.of(Summary.stage(folder.staging())), List.of(), List.of());

@@ -42,8 +42,28 @@ function lineValue(line, x) {
   return figure(line.y[i]) + (spread ? ` (${figure(line.low[i])} to ${figure(line.high[i])})` : '');
 }
 
-// from: the left edge, if the start is to be left out
-function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false }) {
+// A named line across the chart. Unlike a mark line, a series makes the axis reach it.
+function levelSeries({ name, y }, from) {
+  return {
+    type: 'custom',
+    silent: true,
+    data: [[from, y]],
+    renderItem: ({ coordSys }, api) => {
+      const [left, height] = api.coord([from, y]);
+      const shape = { x1: left, y1: height, x2: coordSys.x + coordSys.width, y2: height };
+      return {
+        type: 'group',
+        children: [
+          { type: 'line', shape, style: { stroke: '#1c2430', lineDash: [2, 3] } },
+          { type: 'text', style: { text: name, x: left + 6, y: height - 11, verticalAlign: 'middle', fill: '#1c2430' } },
+        ],
+      };
+    },
+  };
+}
+
+// from: the left edge, if the start is to be left out; level: {name, y}
+function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false, level = null }) {
   const shown = lines.map((line) => {
     const cut = (values) => values && values.filter((_, i) => line.x[i] >= from);
     return { ...line, x: cut(line.x), y: cut(line.y), low: cut(line.low), high: cut(line.high) };
@@ -60,6 +80,7 @@ function addLineChart(parent, { id, title, xName, lines, from = 0, scale = false
       series: [
         ...shown.map((line, index) => lineSeries(line, index, shown.length)),
         ...shown.filter((line) => line.low).map(bandSeries),
+        ...(level ? [levelSeries(level, from)] : []),
       ],
       tooltip: {
         trigger: 'axis',
