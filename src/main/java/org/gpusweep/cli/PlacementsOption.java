@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -123,8 +124,12 @@ final class PlacementsOption {
       shown.remove("claimed");
     }
     csv.row(shown);
+    int[] places = shown.stream().mapToInt(names::indexOf).toArray();
+    @Nullable Object[] line = new Object[places.length];
     for (R row : result.rows(table)) {
-      csv.row(shown.stream().map(names::indexOf).map(table.cells(row)::get).toList());
+      List<@Nullable Object> cells = table.cells(row);
+      Arrays.setAll(line, i -> cells.get(places[i]));
+      csv.row(Arrays.asList(line));
     }
   }
 }

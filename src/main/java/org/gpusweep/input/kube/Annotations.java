@@ -1,10 +1,12 @@
 package org.gpusweep.input.kube;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.gpusweep.input.text.Limits;
 import org.gpusweep.model.Disruption;
 
 /** What becomes of each annotation. Most are no business of a scheduler, and are left out. */
@@ -48,15 +50,23 @@ final class Annotations {
           | batch.kubernetes.io/cronjob-scheduled-timestamp
           | scheduler.alpha.kubernetes.io/critical-pod | service.kubernetes.io/topology-.*""");
 
-  private Annotations() {}
+  private static final int MAX_REMEMBERED = 1000;
+
+  /** Keys that are left out without a word. The patterns are slow, and most keys recur. */
+  private final Set<String> silent = new HashSet<>();
 
   /** Whether it is read. If not, and a scheduler might read it, its key is warned of. */
-  static boolean keeps(String key, Warnings.Sink warnings) {
+  boolean keeps(String key, Warnings.Sink warnings) {
     if (KEPT.contains(key)) {
       return true;
     }
+    if (silent.contains(key)) {
+      return false;
+    }
     if (OF_SCHEDULING.matcher(key).find() && !HARMLESS.matcher(key).matches()) {
       warnings.warn("annotation " + key, "not modelled, and is ignored");
+    } else if (silent.size() < MAX_REMEMBERED && key.length() <= Limits.MAX_NAME_CHARS) {
+      silent.add(key);
     }
     return false;
   }

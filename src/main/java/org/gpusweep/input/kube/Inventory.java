@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The objects of one input, each reduced as far as it can be without the others. */
 final class Inventory {
   final Interner interner = new Interner();
+  final Replicas replicas = new Replicas();
   final Warnings warnings = new Warnings();
 
   /** How many objects of known kinds were read, which is also the position of the latest. */

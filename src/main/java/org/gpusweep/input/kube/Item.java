@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +31,18 @@ final class Item {
   private final Tree tree;
   private final Warnings warnings;
   private final IdentityHashMap<Object, Tree> places = new IdentityHashMap<>();
+
+  /** Not yet among the places: most objects are never asked for one, and hashing a part is slow. */
+  private final List<Noted> noted = new ArrayList<>(32);
+
+  private final List<Warning> warned = new ArrayList<>();
   private final Ref ref;
   private Object object = "";
   private String oddity = "";
+
+  record Warning(String field, String cause) {}
+
+  private record Noted(Object part, Tree from) {}
 
   Item(Kind kind, Tree tree, Warnings warnings) {
     this.kind = kind;
@@ -59,7 +69,13 @@ final class Item {
 
   /** Records where a bean or a map of the model came from. */
   void note(Object part, Tree from) {
-    places.put(part, from);
+    noted.add(new Noted(part, from));
+  }
+
+  private Tree placeOf(Object part) {
+    noted.forEach(each -> places.put(each.part, each.from));
+    noted.clear();
+    return places.getOrDefault(part, tree);
   }
 
   Kind kind() {
@@ -114,6 +130,17 @@ final class Item {
 
   void warn(String field, String cause) {
     warnings.add(ref.toString(), field, cause);
+    warned.add(new Warning(field, cause));
+  }
+
+  /** Its warnings so far, in their order. */
+  List<Warning> warned() {
+    return warned;
+  }
+
+  /** Whether it is a pod to which an API server has applied limit ranges and classes. */
+  boolean isAdmittedPod() {
+    return kind == Kind.POD && (!uid().isEmpty() || metadata().getCreationTimestamp() != null);
   }
 
   /** Whether it comes from a cluster, and not from a manifest that its author can mend. */
@@ -165,11 +192,11 @@ final class Item {
 
   /** Where a field of a bean, or a key of a map, stands or would stand. */
   Tree at(Object part, String field) {
-    return places.getOrDefault(part, tree).get(field);
+    return placeOf(part).get(field);
   }
 
   InputException fault(Object part, String cause) {
-    return places.getOrDefault(part, tree).error(cause);
+    return placeOf(part).error(cause);
   }
 
   InputException fault(Object part, String field, String cause) {
@@ -235,8 +262,8 @@ final class Item {
     if (text.isEmpty()) {
       return PodTimes.UNKNOWN;
     }
-    String cause = Text.quote(text) + " is not a time, such as 2024-05-01T12:00:00Z";
-    return Times.parseMs(text).orElseThrow(() -> fault(part, field, cause));
+    String cause = " is not a time, such as 2024-05-01T12:00:00Z";
+    return Times.parseMs(text).orElseThrow(() -> fault(part, field, Text.quote(text) + cause));
   }
 
   static String text(@Nullable String value) {

@@ -28,9 +28,28 @@ import org.jspecify.annotations.Nullable;
  * for longer than a small cluster takes to simulate.
  */
 final class ManifestBinder {
+  private static final Binding TEXT = (tree, item) -> tree.text("");
+
+  private final Annotations annotations = new Annotations();
   private final Map<Class<?>, Bean> beans = new HashMap<>();
   private final Map<String, Quantity> quantities = new HashMap<>();
   private final Warnings warnings;
+
+  /** Makes the value of one type. */
+  private interface Binding {
+    Object bind(Tree tree, Item item);
+  }
+
+  /** A field that is bound. */
+  private record Slot(Field field, Binding binding) {
+    void fill(Object object, Tree tree, Item item) {
+      try {
+        field.set(object, binding.bind(tree, item));
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException("cannot bind " + field, e);
+      }
+    }
+  }
 
   /**
    * A class of the model.
@@ -39,7 +58,7 @@ final class ManifestBinder {
    * @param kept those that are bound
    */
   private record Bean(
-      Constructor<?> constructor, Set<String> known, Map<String, Field> kept, boolean strict) {}
+      Constructor<?> constructor, Set<String> known, Map<String, Slot> kept, boolean strict) {}
 
   ManifestBinder(Warnings warnings) {
     this.warnings = warnings;
@@ -63,62 +82,74 @@ final class ManifestBinder {
     }
   }
 
-  private Object value(Tree tree, Type type, Item item) {
-    if (type == String.class) {
-      return tree.text("");
-    }
+  private Binding bindingOf(Type type) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
+      Binding element = bindingOf(arguments[arguments.length - 1]);
       return generic.getRawType() == List.class
-          ? list(tree, arguments[0], item)
-          : map(tree, arguments[1], key -> true, item);
+          ? (tree, item) -> list(tree, element, item)
+          : (tree, item) -> map(tree, element, key -> true, item);
+    }
+    if (type == String.class) {
+      return TEXT;
     }
     if (type == Quantity.class) {
-      return quantity(tree);
+      return (tree, item) -> quantity(tree);
     }
     if (type == Boolean.class || type == boolean.class) {
-      return tree.flag();
+      return (tree, item) -> tree.flag();
     }
     if (type == Long.class) {
-      return tree.whole();
+      return (tree, item) -> tree.whole();
     }
     if (type == Integer.class) {
-      long number = tree.whole();
-      if (number != (int) number) {
-        throw tree.error(number + " is out of range");
-      }
-      return (int) number;
+      return (tree, item) -> integer(tree);
     }
     if (type == IntOrString.class) {
-      String text = tree.text().strip();
-      return text.matches("\\d{1,9}")
-          ? new IntOrString(Integer.valueOf(text))
-          : new IntOrString(text);
+      return (tree, item) -> intOrString(tree);
     }
-    return bean(tree, (Class<?>) type, item);
+    return (tree, item) -> bean(tree, (Class<?>) type, item);
   }
 
-  private List<Object> list(Tree tree, Type element, Item item) {
-    List<Object> list = new ArrayList<>();
-    for (Tree child : tree.items()) {
-      if (child.isPresent()) {
-        list.add(value(child, element, item));
+  private static int integer(Tree tree) {
+    long number = tree.whole();
+    if (number != (int) number) {
+      throw tree.error(number + " is out of range");
+    }
+    return (int) number;
+  }
+
+  private static IntOrString intOrString(Tree tree) {
+    String text = tree.text().strip();
+    return text.matches("\\d{1,9}") ? new IntOrString(Integer.valueOf(text)) : new IntOrString(text);
+  }
+
+  private static List<Object> list(Tree tree, Binding element, Item item) {
+    List<Tree> items = tree.items();
+    List<Object> list = new ArrayList<>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      if (items.get(i).isPresent()) {
+        list.add(element.bind(items.get(i), item));
       }
     }
     return list;
   }
 
-  private Map<String, Object> map(Tree tree, Type element, Predicate<String> keeps, Item item) {
+  private static Map<String, Object> map(Tree tree, Binding element, Predicate<String> keeps, Item item) {
     Map<String, Object> map = new TreeMap<>();
     tree.entries()
         .forEach(
             (key, child) -> {
               if (keeps.test(key)) {
-                map.put(key, value(child, element, item));
+                map.put(key, element.bind(child, item));
               }
             });
     item.note(map, tree);
     return map;
+  }
+
+  private Object annotations(Tree tree, Item item) {
+    return map(tree, TEXT, key -> annotations.keeps(key, item::warn), item);
   }
 
   /** A null is zero, as in the API server. */
@@ -127,8 +158,7 @@ final class ManifestBinder {
         tree.text("0"),
         text -> {
           try {
-            Quantities.parse(text);
-            return new Quantity(text.strip(), "");
+            return Quantities.checked(text);
           } catch (IllegalArgumentException e) {
             throw tree.error(String.valueOf(e.getMessage()));
           }
@@ -136,26 +166,20 @@ final class ManifestBinder {
   }
 
   private Object bean(Tree tree, Class<?> type, Item item) {
-    Bean bean = beans.computeIfAbsent(type, ManifestBinder::describe);
+    Bean bean = beans.computeIfAbsent(type, this::describe);
     try {
       if (type.isRecord()) {
         return record(tree, type, bean, item);
       }
       Object object = bean.constructor().newInstance();
-      for (Map.Entry<String, Tree> entry : tree.entries().entrySet()) {
-        String key = entry.getKey();
-        Tree child = entry.getValue();
-        Field field = bean.kept().get(key);
-        if (field == null) {
+      tree.entries().forEach((key, child) -> {
+        Slot slot = bean.kept().get(key);
+        if (slot == null) {
           leaveOut(key, child, type, bean, item);
         } else if (child.isPresent()) {
-          field.set(
-              object,
-              type == ObjectMeta.class && key.equals("annotations")
-                  ? map(child, String.class, name -> Annotations.keeps(name, item::warn), item)
-                  : value(child, field.getGenericType(), item));
+          slot.fill(object, child, item);
         }
-      }
+      });
       item.note(object, tree);
       return object;
     } catch (ReflectiveOperationException e) {
@@ -177,7 +201,7 @@ final class ManifestBinder {
       Tree child = tree.get(component.getName());
       Class<?> of = component.getType();
       if (child.isPresent() || of.isRecord() || of.isInterface() || of == String.class) {
-        values.add(value(child, component.getGenericType(), item));
+        values.add(bindingOf(component.getGenericType()).bind(child, item));
       } else {
         values.add(of == boolean.class ? Boolean.FALSE : null);
       }
@@ -188,8 +212,11 @@ final class ManifestBinder {
   }
 
   private static void leaveOut(String key, Tree value, Class<?> type, Bean bean, Item item) {
+    if (!bean.strict() || !value.isPresent()) {
+      return;
+    }
     boolean known = bean.known().contains(key);
-    if (bean.strict() && value.isPresent() && !Fields.isHarmless(type, key, value, known)) {
+    if (!Fields.isHarmless(type, key, value, known)) {
       item.warn(
           value.path().replaceAll("\\[\\d+]", "[]"),
           known || type.isRecord()
@@ -198,16 +225,17 @@ final class ManifestBinder {
     }
   }
 
-  private static Bean describe(Class<?> type) {
+  private Bean describe(Class<?> type) {
     Set<String> known = new LinkedHashSet<>();
-    Map<String, Field> kept = new HashMap<>();
+    Map<String, Slot> kept = new HashMap<>();
     for (Field field : type.getDeclaredFields()) {
       JsonProperty property = field.getAnnotation(JsonProperty.class);
       if (property != null) {
         known.add(property.value());
         if (Fields.keeps(type, property.value())) {
           field.setAccessible(true);
-          kept.put(property.value(), field);
+          boolean isAnnotations = type == ObjectMeta.class && property.value().equals("annotations");
+          kept.put(property.value(), new Slot(field, isAnnotations ? this::annotations : bindingOf(field.getGenericType())));
         }
       }
     }

@@ -122,7 +122,7 @@ final class ObjectReader {
               item.uid().isEmpty() ? item.object().toString() : item.uid();
           default -> item.uid();
         };
-    Tree name = item.at(item.metadata(), "name");
+    Tree name = item.tree().at("metadata", "name");
     Seen first = seen.putIfAbsent(item.ref(), new Seen(name.file(), name.line(), identity));
     if (first != null && (identity.isEmpty() || !identity.equals(first.identity()))) {
       throw name.error(

@@ -65,11 +65,13 @@ final class PodReader {
                 () -> item.time(status, "startTime", status.getStartTime()), PodTimes.UNKNOWN);
     String nominated = node.isEmpty() ? Item.text(status.getNominatedNodeName()) : "";
     Pin pin = new Pin(node, devices, unscheduled, nominated, sinceMs, List.of());
+    PodTemplate template =
+        into.replicas.templateOf(pod, item, () -> PodTemplate.read(metadata, spec, status, role(owner, annotations), item, into.interner));
     PodEntry entry =
         new PodEntry(
             into.objects,
             item.name(),
-            PodTemplate.read(metadata, spec, status, role(owner, annotations), item, into.interner),
+            template,
             owner,
             sinceMs == PodTimes.UNKNOWN ? into.interner.of(pin) : pin,
             times,

@@ -87,8 +87,7 @@ record PodTemplate(
                 Item.text(spec.getRuntimeClassName())),
             item.orExcused(() -> Disruptions.read(metadata, spec, item), Disruption.OF_TRACE),
             Item.isSet(spec.getHostNetwork()),
-            item.kind() == Kind.POD
-                && (!item.uid().isEmpty() || metadata.getCreationTimestamp() != null));
+            item.isAdmittedPod());
     return interner.of(template, first -> first.sharingParts(interner));
   }
 

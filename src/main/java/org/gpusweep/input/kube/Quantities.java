@@ -19,7 +19,23 @@ final class Quantities {
   /** Rounding a number of very many digits, or with a huge exponent, would take minutes. */
   private static final Pattern HUGE = Pattern.compile(".{65}|[eE][+-]?\\p{Nd}{4}");
 
+  /** A quantity that keeps its amount, so that it is parsed once. */
+  @SuppressWarnings("serial")
+  private static final class Parsed extends Quantity {
+    private final BigDecimal parsed;
+
+    Parsed(String text) {
+      super(text.strip(), "");
+      parsed = Quantities.parse(text);
+    }
+  }
+
   private Quantities() {}
+
+  /** A quantity of the model, as it is written. It throws as {@link #parse} does. */
+  static Quantity checked(String text) {
+    return new Parsed(text);
+  }
 
   /**
    * The amount to three decimals, rounded up as the API server stores it.
@@ -44,7 +60,7 @@ final class Quantities {
   static Map<String, BigDecimal> of(@Nullable Map<String, Quantity> list) {
     Map<String, BigDecimal> amounts = new TreeMap<>();
     if (list != null) {
-      list.forEach((name, quantity) -> amounts.put(name, parse(quantity.getAmount())));
+      list.forEach((name, quantity) -> amounts.put(name, quantity instanceof Parsed known ? known.parsed : parse(quantity.getAmount())));
     }
     return amounts;
   }

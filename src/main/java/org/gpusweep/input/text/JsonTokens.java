@@ -1,10 +1,10 @@
 package org.gpusweep.input.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.base.ParserBase;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
@@ -15,14 +15,14 @@ import org.gpusweep.model.Names;
 /** JSON through Jackson's streaming parser. Several values in a row are several documents. */
 final class JsonTokens extends Tokens {
   private final String file;
-  private final JsonParser parser;
+  private final ParserBase parser;
 
   JsonTokens(String file, Reader reader) throws IOException {
     this.file = file;
     StreamReadConstraints limits =
         StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
     parser =
-        JsonFactory.builder()
+        (ParserBase) JsonFactory.builder()
             .streamReadConstraints(limits)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
@@ -42,7 +42,8 @@ final class JsonTokens extends Tokens {
       if (token.isStructEnd()) {
         return Token.CLOSE;
       }
-      line = parser.currentTokenLocation().getLineNr();
+      // At a key, the parser's own count is already that of the value.
+      line = token == JsonToken.FIELD_NAME ? parser.currentTokenLocation().getLineNr() : parser.getTokenLineNr();
       if (token.isStructStart()) {
         return token == JsonToken.START_OBJECT ? Token.MAP : Token.LIST;
       }

@@ -21,7 +21,8 @@ final class PlainValues {
         String key = String.valueOf(entry.getKey());
         map.put(key, toTree(entry.getValue(), new Tree(into.file(), 0, into, key, 0)));
       }
-      into.map = map;
+      into.map = new Entries();
+      map.forEach(into.map::add);
     } else if (value instanceof Collection<?> items) {
       List<Tree> list = new ArrayList<>();
       for (Object item : items) {

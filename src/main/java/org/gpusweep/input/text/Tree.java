@@ -28,7 +28,7 @@ public final class Tree {
 
   // At most one of these three is set, once, by whoever builds the tree.
   @Nullable String scalar;
-  @Nullable Map<String, Tree> map;
+  @Nullable Entries map;
   @Nullable List<Tree> list;
 
   /** A value under a key of its parent, or at an index of it if the key is null. */
@@ -119,7 +119,7 @@ public final class Tree {
     if (map == null && isPresent()) {
       throw expected("a mapping");
     }
-    return map == null ? Map.of() : Collections.unmodifiableMap(map);
+    return map == null ? Map.of() : map;
   }
 
   /** A list's items; none if absent. */

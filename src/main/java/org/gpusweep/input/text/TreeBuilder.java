@@ -3,7 +3,6 @@ package org.gpusweep.input.text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.input.text.Tokens.Token;
@@ -187,7 +186,7 @@ final class TreeBuilder {
   }
 
   private void readMap(Tree tree, int depth) throws IOException {
-    Map<String, Tree> map = new LinkedHashMap<>();
+    Entries map = new Entries();
     tree.map = map;
     List<Tree> merged = null;
     for (Token token = tokens.next(); token != Token.CLOSE; token = tokens.next()) {
@@ -206,23 +205,23 @@ final class TreeBuilder {
         merged.addAll(from.isList() ? from.items() : List.of(from));
       } else if (depth == 1 && first == Token.LIST && key.equals("items") && sink.streams(tree)) {
         child.list = List.of();
-        map.put(key, child);
+        map.add(key, child);
         streamItems(tree, depth + 1);
       } else {
-        map.put(key, value(first, child, depth));
+        map.add(key, value(first, child, depth));
       }
     }
     merge(merged, map);
   }
 
   /** A mapping's own keys win, and then those of the earliest mapping merged. */
-  private static void merge(@Nullable List<Tree> merged, Map<String, Tree> into) {
+  private static void merge(@Nullable List<Tree> merged, Entries into) {
     if (merged != null) {
       for (Tree from : merged) {
         if (from.map == null) {
           throw from.error("only mappings can be merged with '<<'");
         }
-        from.map.forEach(into::putIfAbsent);
+        from.map.forEach((key, value) -> { if (!into.containsKey(key)) { into.add(key, value); } });
       }
     }
   }
