@@ -63,7 +63,7 @@ public final class Documents {
    *     of a {@code PodList}, else empty
    */
   public static void forEachObject(Source source, BiConsumer<Tree, String> action) {
-    read(source, Limits.MAX_FILE_BYTES, new ObjectSink(source, action));
+    new ObjectSink(source, action).read();
   }
 
   static void read(Source source, long maxBytes, TreeBuilder.Sink sink) {

@@ -11,6 +11,7 @@ final class ObjectSink implements TreeBuilder.Sink {
 
   private final Source source;
   private final BiConsumer<Tree, String> action;
+  private final Relay relay = new Relay();
   private int documentIndex;
   private @Nullable Map<Integer, String> listKinds;
 
@@ -40,6 +41,20 @@ final class ObjectSink implements TreeBuilder.Sink {
     documentIndex++;
   }
 
+  @Override
+  public void reached(long position) {
+    relay.reached(position);
+  }
+
+  /** A fault in an object comes before one in the text that follows it. */
+  void read() {
+    try {
+      Documents.read(source, Limits.MAX_FILE_BYTES, this);
+    } finally {
+      relay.finish();
+    }
+  }
+
   private void hand(Tree object, String listKind) {
     String kind = kindOf(object);
     if (kind.isEmpty() && listKind.endsWith(LIST)) {
@@ -52,7 +67,8 @@ final class ObjectSink implements TreeBuilder.Sink {
         hand(item, kind);
       }
     } else if (object.isPresent()) {
-      action.accept(object, kind);
+      String its = kind;
+ relay.add(() -> action.accept(object, its));
     }
   }
 

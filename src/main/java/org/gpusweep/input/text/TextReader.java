@@ -49,6 +49,11 @@ final class TextReader extends Reader {
     return line;
   }
 
+  /** The characters that have been read, likewise. */
+  long position() {
+    return position;
+  }
+
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
     int kept = 0;

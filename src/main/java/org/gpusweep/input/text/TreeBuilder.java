@@ -25,6 +25,9 @@ final class TreeBuilder {
       return false;
     }
 
+    /** Hears how many characters have been read, after each item and each document. */
+    default void reached(long position) {}
+
     /** A document, perhaps empty, without the items that were handed over. */
     void document(Tree document);
   }
@@ -82,6 +85,7 @@ final class TreeBuilder {
         document = value(token, document, 0);
       }
       sink.document(document);
+      sink.reached(text.position());
       if (!sink.keepsDocuments()) {
         startObject();
       }
@@ -116,6 +120,7 @@ final class TreeBuilder {
         }
       }
       sink.item(item, document);
+      sink.reached(text.position());
     }
     values = documentValues;
   }
