@@ -75,9 +75,9 @@ final class TextReader extends Reader {
   }
 
   private int clean(char[] buffer, int offset, int count) {
-    int to = offset;
+    int to = afterReturn ? offset : skipClean(buffer, offset, offset + count);
     boolean skipFeed = afterReturn;
-    for (int from = offset; from < offset + count; from++) {
+    for (int from = to; from < offset + count; from++) {
       char c = buffer[from];
       if (c > '\r' && c != BYTE_ORDER_MARK) {
         buffer[to++] = c;
@@ -94,6 +94,21 @@ final class TextReader extends Reader {
     }
     afterReturn = skipFeed;
     return to - offset;
+  }
+
+  /** Counts the lines up to the first character that may need a change, and gives its index. */
+  private int skipClean(char[] buffer, int offset, int end) {
+    for (int i = offset; i < end; i++) {
+      char c = buffer[i];
+      if (c <= '\r' || c == BYTE_ORDER_MARK) {
+        if (c != '\n') {
+          return i;
+        }
+        line++;
+        lineStart = position + i - offset + 1;
+      }
+    }
+    return end;
   }
 
   @Override
