@@ -20,6 +20,7 @@ import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.CSINode;
 import io.fabric8.kubernetes.api.model.storage.CSIStorageCapacity;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import java.util.List;
 import java.util.Map;
 import org.gpusweep.input.kube.kinds.CustomObject;
 import org.gpusweep.input.kube.kinds.Dra;
@@ -106,6 +107,8 @@ enum Kind {
   private static final Map<String, String> FORMER_GROUPS =
       Map.of("extensions", "apps", "scheduling.sigs.k8s.io", "scheduling.x-k8s.io");
 
+  private static final List<Kind> ALL = List.of(values());
+
   final String word;
   final String apiVersion;
   final String plural;
@@ -124,7 +127,7 @@ enum Kind {
    */
   static @Nullable Kind of(String word, String apiVersion) {
     String group = FORMER_GROUPS.getOrDefault(groupOf(apiVersion), groupOf(apiVersion));
-    for (Kind kind : values()) {
+    for (Kind kind : ALL) {
       if (kind.word.equals(word) && (group.isEmpty() || group.equals(groupOf(kind.apiVersion)))) {
         return kind;
       }

@@ -121,7 +121,9 @@ final class ManifestBinder {
 
   private static IntOrString intOrString(Tree tree) {
     String text = tree.text().strip();
-    return text.matches("\\d{1,9}") ? new IntOrString(Integer.valueOf(text)) : new IntOrString(text);
+    return text.matches("\\d{1,9}")
+        ? new IntOrString(Integer.valueOf(text))
+        : new IntOrString(text);
   }
 
   private static List<Object> list(Tree tree, Binding element, Item item) {
@@ -135,7 +137,8 @@ final class ManifestBinder {
     return list;
   }
 
-  private static Map<String, Object> map(Tree tree, Binding element, Predicate<String> keeps, Item item) {
+  private static Map<String, Object> map(
+      Tree tree, Binding element, Predicate<String> keeps, Item item) {
     Map<String, Object> map = new TreeMap<>();
     tree.entries()
         .forEach(
@@ -172,14 +175,16 @@ final class ManifestBinder {
         return record(tree, type, bean, item);
       }
       Object object = bean.constructor().newInstance();
-      tree.entries().forEach((key, child) -> {
-        Slot slot = bean.kept().get(key);
-        if (slot == null) {
-          leaveOut(key, child, type, bean, item);
-        } else if (child.isPresent()) {
-          slot.fill(object, child, item);
-        }
-      });
+      tree.entries()
+          .forEach(
+              (key, child) -> {
+                Slot slot = bean.kept().get(key);
+                if (slot == null) {
+                  leaveOut(key, child, type, bean, item);
+                } else if (child.isPresent()) {
+                  slot.fill(object, child, item);
+                }
+              });
       item.note(object, tree);
       return object;
     } catch (ReflectiveOperationException e) {
@@ -234,8 +239,12 @@ final class ManifestBinder {
         known.add(property.value());
         if (Fields.keeps(type, property.value())) {
           field.setAccessible(true);
-          boolean isAnnotations = type == ObjectMeta.class && property.value().equals("annotations");
-          kept.put(property.value(), new Slot(field, isAnnotations ? this::annotations : bindingOf(field.getGenericType())));
+          boolean isAnnotations =
+              type == ObjectMeta.class && property.value().equals("annotations");
+          kept.put(
+              property.value(),
+              new Slot(
+                  field, isAnnotations ? this::annotations : bindingOf(field.getGenericType())));
         }
       }
     }

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.gpusweep.model.GpuLayout;
 import org.gpusweep.model.NodeType;
@@ -22,6 +23,8 @@ record NodeGpus(
     int count, String resource, GpuLayout layout, List<String> counted, List<String> cardIds) {
   /** What HAMi and Volcano allow on one card unless they are told otherwise. */
   private static final int USUAL_USERS = 10;
+
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,7}");
 
   static final String COUNT_LABEL = "nvidia.com/gpu.count";
 
@@ -49,7 +52,7 @@ record NodeGpus(
     }
 
     int number(String key) {
-      return label(key).matches("\\d{1,7}") ? Integer.parseInt(label(key)) : 0;
+      return NUMBER.matcher(label(key)).matches() ? Integer.parseInt(label(key)) : 0;
     }
   }
 

@@ -87,6 +87,9 @@ final class PodClaims {
     isDescribed =
         !equipped.isEmpty() || !own.deviceClaims.isEmpty() || !base.deviceClaims.isEmpty();
     for (PodEntry pod : pods) {
+      if (pod.template().claims().isEmpty()) {
+        continue;
+      }
       pod.template().claims().stream()
           .map(claim -> keyOf(pod, claim))
           .distinct()

@@ -66,7 +66,12 @@ final class PodReader {
     String nominated = node.isEmpty() ? Item.text(status.getNominatedNodeName()) : "";
     Pin pin = new Pin(node, devices, unscheduled, nominated, sinceMs, List.of());
     PodTemplate template =
-        into.replicas.templateOf(pod, item, () -> PodTemplate.read(metadata, spec, status, role(owner, annotations), item, into.interner));
+        into.replicas.templateOf(
+            pod,
+            item,
+            () ->
+                PodTemplate.read(
+                    metadata, spec, status, role(owner, annotations), item, into.interner));
     PodEntry entry =
         new PodEntry(
             into.objects,

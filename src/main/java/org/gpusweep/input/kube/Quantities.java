@@ -60,7 +60,11 @@ final class Quantities {
   static Map<String, BigDecimal> of(@Nullable Map<String, Quantity> list) {
     Map<String, BigDecimal> amounts = new TreeMap<>();
     if (list != null) {
-      list.forEach((name, quantity) -> amounts.put(name, quantity instanceof Parsed known ? known.parsed : parse(quantity.getAmount())));
+      list.forEach(
+          (name, quantity) ->
+              amounts.put(
+                  name,
+                  quantity instanceof Parsed known ? known.parsed : parse(quantity.getAmount())));
     }
     return amounts;
   }

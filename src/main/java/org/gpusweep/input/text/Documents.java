@@ -57,7 +57,8 @@ public final class Documents {
 
   /**
    * Hands over each document, or each item of one that is a list or a Kubernetes {@code List}, and
-   * keeps none. Empty ones are left out; the others need not be mappings.
+   * keeps none. Empty ones are left out; the others need not be mappings. The calls come one after
+   * another, but not all on the caller's thread.
    *
    * @param action takes the object and its kind: its own {@code kind}, else {@code Pod} for an item
    *     of a {@code PodList}, else empty

@@ -22,14 +22,15 @@ final class JsonTokens extends Tokens {
     StreamReadConstraints limits =
         StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
     parser =
-        (ParserBase) JsonFactory.builder()
-            .streamReadConstraints(limits)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS)
-            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .build()
-            .createParser(reader);
+        (ParserBase)
+            JsonFactory.builder()
+                .streamReadConstraints(limits)
+                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS)
+                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+                .build()
+                .createParser(reader);
   }
 
   @Override
@@ -43,7 +44,10 @@ final class JsonTokens extends Tokens {
         return Token.CLOSE;
       }
       // At a key, the parser's own count is already that of the value.
-      line = token == JsonToken.FIELD_NAME ? parser.currentTokenLocation().getLineNr() : parser.getTokenLineNr();
+      line =
+          token == JsonToken.FIELD_NAME
+              ? parser.currentTokenLocation().getLineNr()
+              : parser.getTokenLineNr();
       if (token.isStructStart()) {
         return token == JsonToken.START_OBJECT ? Token.MAP : Token.LIST;
       }

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** The largest inputs that are read. Each is far above real use; docs/inputs.md lists them. */
 public final class Limits {
-  /** A YAML or JSON file, after decompression. Its objects are read one at a time. */
+  /** A YAML or JSON file, after decompression. Its objects are read a few at a time. */
   public static final long MAX_FILE_BYTES = 4L << 30;
 
   /** A CSV file, after decompression. */

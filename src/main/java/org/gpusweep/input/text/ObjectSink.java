@@ -42,8 +42,8 @@ final class ObjectSink implements TreeBuilder.Sink {
   }
 
   @Override
-  public void reached(long position) {
-    relay.reached(position);
+  public void reached(long size) {
+    relay.reached(size);
   }
 
   /** A fault in an object comes before one in the text that follows it. */
@@ -56,10 +56,11 @@ final class ObjectSink implements TreeBuilder.Sink {
   }
 
   private void hand(Tree object, String listKind) {
-    String kind = kindOf(object);
-    if (kind.isEmpty() && listKind.endsWith(LIST)) {
-      kind = listKind.substring(0, listKind.length() - LIST.length());
-    }
+    String own = kindOf(object);
+    String kind =
+        own.isEmpty() && listKind.endsWith(LIST)
+            ? listKind.substring(0, listKind.length() - LIST.length())
+            : own;
     if (object.isList()) {
       object.items().forEach(item -> hand(item, ""));
     } else if (isList(object, kind)) {
@@ -67,8 +68,7 @@ final class ObjectSink implements TreeBuilder.Sink {
         hand(item, kind);
       }
     } else if (object.isPresent()) {
-      String its = kind;
- relay.add(() -> action.accept(object, its));
+      relay.add(() -> action.accept(object, kind));
     }
   }
 

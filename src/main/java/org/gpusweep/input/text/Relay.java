@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
-/** Does what is to be done with a file's objects, in their order, while the next ones are parsed. */
+/**
+ * Does what is to be done with a file's objects, in their order, while the next ones are parsed.
+ */
 final class Relay {
-  private static final int BATCH_CHARS = 1 << 18;
+  private static final int BATCH_SIZE = 1 << 18;
 
   private List<Runnable> batch = new ArrayList<>();
   private long batchStart;
@@ -17,15 +19,15 @@ final class Relay {
     batch.add(step);
   }
 
-  /** Starts the steps so far, if they stand for enough of the text. */
-  void reached(long position) {
-    if (position - batchStart > 2 * BATCH_CHARS) {
+  /** Starts the steps so far if they are enough, by the size of all that has been parsed. */
+  void reached(long size) {
+    if (size - batchStart > 2 * BATCH_SIZE) {
       // A large object is done with before the next is built.
       finish();
-      batchStart = position;
-    } else if (position - batchStart > BATCH_CHARS) {
+      batchStart = size;
+    } else if (size - batchStart > BATCH_SIZE) {
       running = take().fork();
-      batchStart = position;
+      batchStart = size;
     }
   }
 

@@ -31,7 +31,8 @@ public final class Times {
   public static OptionalLong parseMs(String text) {
     try {
       if (isUsual(text)) {
-        LocalDate date = LocalDate.of(100 * pair(text, 0) + pair(text, 2), pair(text, 5), pair(text, 8));
+        LocalDate date =
+            LocalDate.of(100 * pair(text, 0) + pair(text, 2), pair(text, 5), pair(text, 8));
         LocalTime time = LocalTime.of(pair(text, 11), pair(text, 14), pair(text, 17));
         return OptionalLong.of(1000 * date.toEpochSecond(time, ZoneOffset.UTC));
       }

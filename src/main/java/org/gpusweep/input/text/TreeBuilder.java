@@ -25,8 +25,8 @@ final class TreeBuilder {
       return false;
     }
 
-    /** Hears how many characters have been read, after each item and each document. */
-    default void reached(long position) {}
+    /** Hears after each item and document the characters so far, plus the values of aliases. */
+    default void reached(long size) {}
 
     /** A document, perhaps empty, without the items that were handed over. */
     void document(Tree document);
@@ -85,7 +85,7 @@ final class TreeBuilder {
         document = value(token, document, 0);
       }
       sink.document(document);
-      sink.reached(text.position());
+      sink.reached(text.position() + aliased);
       if (!sink.keepsDocuments()) {
         startObject();
       }
@@ -120,7 +120,7 @@ final class TreeBuilder {
         }
       }
       sink.item(item, document);
-      sink.reached(text.position());
+      sink.reached(text.position() + aliased);
     }
     values = documentValues;
   }
@@ -226,7 +226,12 @@ final class TreeBuilder {
         if (from.map == null) {
           throw from.error("only mappings can be merged with '<<'");
         }
-        from.map.forEach((key, value) -> { if (!into.containsKey(key)) { into.add(key, value); } });
+        from.map.forEach(
+            (key, value) -> {
+              if (!into.containsKey(key)) {
+                into.add(key, value);
+              }
+            });
       }
     }
   }

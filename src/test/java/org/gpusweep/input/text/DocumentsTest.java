@@ -10,6 +10,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.SideStream;
@@ -141,13 +144,44 @@ class DocumentsTest {
   }
 
   @Test
-  void anItemIsHandedOverBeforeTheNextIsRead() {
+  void theItemsBeforeAFaultAreHandedOver() {
     List<String> kinds = new ArrayList<>();
     Source broken =
         Saved.text("f", "items:\n- kind: A\n- kind: B\n- kind: C\n  kind: D\nkind: List");
     assertThatThrownBy(() -> Documents.forEachObject(broken, (object, kind) -> kinds.add(kind)))
         .hasMessage("f:5: kind: duplicate key, first on line 4");
     assertThat(kinds).containsExactly("A", "B");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 15_000, 29_999})
+  void aFaultInAnObjectEndsALongFileBeforeALaterFaultInTheText(int faulty) {
+    StringBuilder text = new StringBuilder("{\"items\": [\n");
+    for (int i = 0; i < 30_000; i++) {
+      text.append("{\"kind\": \"Pod\", \"number\": ").append(i).append("},\n");
+    }
+    Source cut = Saved.text("f", text.toString());
+    List<Long> seen = new ArrayList<>();
+    BiConsumer<Tree, String> action =
+        (object, kind) -> {
+          if (object.get("number").whole() >= faulty) {
+            throw object.error("is faulty");
+          }
+          seen.add(object.get("number").whole());
+        };
+    assertThatThrownBy(() -> Documents.forEachObject(cut, action))
+        .hasMessage("f:" + (faulty + 2) + ": is faulty");
+    assertThat(seen).isEqualTo(LongStream.range(0, faulty).boxed().toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 32, 33, 100})
+  void aMappingOfAnySizeKeepsItsOrderAndRefusesADuplicate(int size) {
+    List<String> keys = IntStream.range(0, size).mapToObj(i -> "k" + (size - i)).toList();
+    String text = String.join(": v\n", keys) + ": v\n";
+    assertThat(parse(text).entries().keySet()).containsExactlyElementsOf(keys);
+    assertThatThrownBy(() -> parse(text + "k1: w"))
+        .hasMessage("f.yaml:" + (size + 1) + ": k1: duplicate key, first on line " + size);
   }
 
   @Test
