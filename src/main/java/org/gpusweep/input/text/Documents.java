@@ -57,13 +57,14 @@ public final class Documents {
 
   /**
    * Hands over each document, or each item of one that is a list or a Kubernetes {@code List}, and
-   * keeps none. Empty ones are left out; the others need not be mappings.
+   * keeps none. Empty ones are left out; the others need not be mappings. The calls come one after
+   * another, but not all on the caller's thread.
    *
    * @param action takes the object and its kind: its own {@code kind}, else {@code Pod} for an item
    *     of a {@code PodList}, else empty
    */
   public static void forEachObject(Source source, BiConsumer<Tree, String> action) {
-    read(source, Limits.MAX_FILE_BYTES, new ObjectSink(source, action));
+    new ObjectSink(source, action).read();
   }
 
   static void read(Source source, long maxBytes, TreeBuilder.Sink sink) {

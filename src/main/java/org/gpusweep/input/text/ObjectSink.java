@@ -11,6 +11,7 @@ final class ObjectSink implements TreeBuilder.Sink {
 
   private final Source source;
   private final BiConsumer<Tree, String> action;
+  private final Relay relay = new Relay();
   private int documentIndex;
   private @Nullable Map<Integer, String> listKinds;
 
@@ -40,11 +41,26 @@ final class ObjectSink implements TreeBuilder.Sink {
     documentIndex++;
   }
 
-  private void hand(Tree object, String listKind) {
-    String kind = kindOf(object);
-    if (kind.isEmpty() && listKind.endsWith(LIST)) {
-      kind = listKind.substring(0, listKind.length() - LIST.length());
+  @Override
+  public void reached(long size) {
+    relay.reached(size);
+  }
+
+  /** A fault in an object comes before one in the text that follows it. */
+  void read() {
+    try {
+      Documents.read(source, Limits.MAX_FILE_BYTES, this);
+    } finally {
+      relay.finish();
     }
+  }
+
+  private void hand(Tree object, String listKind) {
+    String own = kindOf(object);
+    String kind =
+        own.isEmpty() && listKind.endsWith(LIST)
+            ? listKind.substring(0, listKind.length() - LIST.length())
+            : own;
     if (object.isList()) {
       object.items().forEach(item -> hand(item, ""));
     } else if (isList(object, kind)) {
@@ -52,7 +68,7 @@ final class ObjectSink implements TreeBuilder.Sink {
         hand(item, kind);
       }
     } else if (object.isPresent()) {
-      action.accept(object, kind);
+      relay.add(() -> action.accept(object, kind));
     }
   }
 

@@ -3,7 +3,6 @@ package org.gpusweep.input.text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.gpusweep.input.text.Tokens.Token;
@@ -25,6 +24,9 @@ final class TreeBuilder {
     default boolean keepsDocuments() {
       return false;
     }
+
+    /** Hears after each item and document the characters so far, plus the values of aliases. */
+    default void reached(long size) {}
 
     /** A document, perhaps empty, without the items that were handed over. */
     void document(Tree document);
@@ -83,6 +85,7 @@ final class TreeBuilder {
         document = value(token, document, 0);
       }
       sink.document(document);
+      sink.reached(text.position() + aliased);
       if (!sink.keepsDocuments()) {
         startObject();
       }
@@ -117,6 +120,7 @@ final class TreeBuilder {
         }
       }
       sink.item(item, document);
+      sink.reached(text.position() + aliased);
     }
     values = documentValues;
   }
@@ -187,7 +191,7 @@ final class TreeBuilder {
   }
 
   private void readMap(Tree tree, int depth) throws IOException {
-    Map<String, Tree> map = new LinkedHashMap<>();
+    Entries map = new Entries();
     tree.map = map;
     List<Tree> merged = null;
     for (Token token = tokens.next(); token != Token.CLOSE; token = tokens.next()) {
@@ -206,23 +210,28 @@ final class TreeBuilder {
         merged.addAll(from.isList() ? from.items() : List.of(from));
       } else if (depth == 1 && first == Token.LIST && key.equals("items") && sink.streams(tree)) {
         child.list = List.of();
-        map.put(key, child);
+        map.add(key, child);
         streamItems(tree, depth + 1);
       } else {
-        map.put(key, value(first, child, depth));
+        map.add(key, value(first, child, depth));
       }
     }
     merge(merged, map);
   }
 
   /** A mapping's own keys win, and then those of the earliest mapping merged. */
-  private static void merge(@Nullable List<Tree> merged, Map<String, Tree> into) {
+  private static void merge(@Nullable List<Tree> merged, Entries into) {
     if (merged != null) {
       for (Tree from : merged) {
         if (from.map == null) {
           throw from.error("only mappings can be merged with '<<'");
         }
-        from.map.forEach(into::putIfAbsent);
+        from.map.forEach(
+            (key, value) -> {
+              if (!into.containsKey(key)) {
+                into.add(key, value);
+              }
+            });
       }
     }
   }
