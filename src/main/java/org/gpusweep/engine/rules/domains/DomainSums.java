@@ -7,15 +7,25 @@ import org.gpusweep.model.NodeSet;
 
 /**
  * Weighted pod counts, added up for each domain of any number of labels. It serves one arrival, and
- * adds nothing up until it is asked about a node.
+ * adds nothing up until it is asked about a second node.
  */
 public final class DomainSums {
   private final List<Term> terms = new ArrayList<>(0);
+  private boolean asked;
   private int summed;
   private Domains[] labels = {};
   private long[][] sums = {};
 
-  private record Term(Domains domains, NodeCounts pods, int weight) {}
+  private record Term(Domains domains, NodeCounts pods, int weight) {
+    long at(int node) {
+      int domain = domains.of(node);
+      long sum = 0;
+      for (int i = 0; i < pods.size() && domain != Domains.NONE; i++) {
+        sum += domains.of(pods.node(i)) == domain ? (long) weight * pods.count(i) : 0;
+      }
+      return sum;
+    }
+  }
 
   /** Adds {@code weight} to a domain for each of these pods in it. */
   public void add(Domains domains, NodeCounts pods, int weight) {
@@ -34,6 +44,11 @@ public final class DomainSums {
 
   /** The total over the domains that the node is in. */
   public long at(int node) {
+    if (!asked) {
+      // Many a check is asked about one node only.
+      asked = true;
+      return terms.stream().mapToLong(term -> term.at(node)).sum();
+    }
     while (summed < terms.size()) {
       sum(terms.get(summed++));
     }
