@@ -1,7 +1,6 @@
 package org.gpusweep.engine.core;
 
 import java.util.Objects;
-import java.util.PriorityQueue;
 import org.gpusweep.model.InputException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ public final class Clock {
 
   private static final long AFTER_DEPARTURES = 1L << 62;
 
-  private final PriorityQueue<Timer> due = new PriorityQueue<>();
+  private final TimeHeap<Timer> due = new TimeHeap<>();
   private long nowMs;
   private long asked;
   private int inForeground;
@@ -24,13 +23,11 @@ public final class Clock {
   private int cancelled;
 
   private final class Timer implements Comparable<Timer>, Cancellable {
-    final long timeMs;
     final long order;
     final int foreground;
     @Nullable Runnable action;
 
-    Timer(long timeMs, long order, int foreground, Runnable action) {
-      this.timeMs = timeMs;
+    Timer(long order, int foreground, Runnable action) {
       this.order = order;
       this.foreground = foreground;
       this.action = action;
@@ -50,9 +47,7 @@ public final class Clock {
 
     @Override
     public int compareTo(Timer other) {
-      return timeMs != other.timeMs
-          ? Long.compare(timeMs, other.timeMs)
-          : Long.compare(order, other.order);
+      return Long.compare(order, other.order);
     }
   }
 
@@ -81,19 +76,17 @@ public final class Clock {
 
   /** When something is next due, or {@link #NEVER}. */
   long nextMs() {
-    Timer next = due.peek();
-    for (; next != null && next.action == null; next = due.peek()) {
-      due.remove();
-      cancelled--;
+    for (; cancelled > 0 && due.first().action == null; cancelled--) {
+      due.removeFirst();
     }
-    return next == null ? NEVER : next.timeMs;
+    return due.size() == 0 ? NEVER : due.firstMs();
   }
 
   /** Moves on to a time no later than {@link #nextMs}, and does everything that is due then. */
   void advanceTo(long timeMs) {
     nowMs = timeMs;
     while (nextMs() == timeMs) {
-      Timer timer = due.remove();
+      Timer timer = due.removeFirst();
       Runnable action = Objects.requireNonNull(timer.action);
       timer.action = null;
       inForeground -= timer.foreground;
@@ -109,8 +102,8 @@ public final class Clock {
     if (delayMs > END_MS - nowMs) {
       throw overflow();
     }
-    Timer timer = new Timer(nowMs + delayMs, rank + asked++, foreground, action);
-    due.add(timer);
+    Timer timer = new Timer(rank + asked++, foreground, action);
+    due.add(nowMs + delayMs, timer);
     inForeground += foreground;
     return timer;
   }

@@ -91,7 +91,7 @@ final class Departures {
     task.state = Task.State.PENDING;
     run.census().count(task, 1);
     run.queue().freed(task.placement().node());
-    for (Listener listener : run.listeners) {
+    for (Listener listener : run.listeners.ofStopped) {
       listener.stopped(task, cause);
     }
   }

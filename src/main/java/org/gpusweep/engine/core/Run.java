@@ -37,7 +37,7 @@ public final class Run {
   /** For each node that is off, the resident and DaemonSet pods that come back with it. */
   private final Map<Integer, List<Task>> dormant = new HashMap<>();
 
-  Listener[] listeners = {};
+  final Listeners listeners = new Listeners();
   private @Nullable Queue queue;
   private UnaryOperator<Queue> front = UnaryOperator.identity();
   private @Nullable Gate gate;
@@ -60,8 +60,7 @@ public final class Run {
   }
 
   public void listen(Listener listener) {
-    listeners = Arrays.copyOf(listeners, listeners.length + 1);
-    listeners[listeners.length - 1] = listener;
+    listeners.add(listener);
   }
 
   /** Has a feature report once the first pass is over, before any further phase. */
@@ -230,7 +229,7 @@ public final class Run {
   /** Gives a queued pod the place that a committed {@link Trial} found for it. */
   public void bind(Task task, Placement placement) {
     occupy(task, placement, Task.State.STARTING);
-    for (Listener listener : listeners) {
+    for (Listener listener : listeners.ofBound) {
       listener.bound(task);
     }
     if (launcher == null || !task.isTimed()) {
@@ -252,7 +251,7 @@ public final class Run {
       }
     }
     if (task.isTimed()) {
-      for (Listener listener : listeners) {
+      for (Listener listener : listeners.ofStarted) {
         listener.started(task);
       }
     }
@@ -286,7 +285,7 @@ public final class Run {
   /** Records that the pod never gets a node. An empty reason means that it fits nowhere. */
   public void giveUp(Task task, String reason) {
     unplaced.add(task.arrival().pod());
-    for (Listener listener : listeners) {
+    for (Listener listener : listeners.all) {
       listener.unplaced(task, reason);
     }
     become(task, Task.State.GONE);
@@ -323,13 +322,13 @@ public final class Run {
 
   /** Tells the listeners that the pod is about to be scheduled. */
   public void trying(Pod pod) {
-    for (Listener listener : listeners) {
+    for (Listener listener : listeners.ofTrying) {
       listener.trying(phase, pod, cluster);
     }
   }
 
   public void tell(Consumer<Listener> news) {
-    for (Listener listener : listeners) {
+    for (Listener listener : listeners.all) {
       news.accept(listener);
     }
   }
@@ -417,11 +416,11 @@ public final class Run {
   private boolean mayGoOn() {
     return clock.isBusy()
         || (clock.nextMs() != Clock.NEVER
-            && Arrays.stream(listeners).anyMatch(Listener::expectsRoom));
+            && Arrays.stream(listeners.all).anyMatch(Listener::expectsRoom));
   }
 
   private void elapse(long untilMs, boolean measured) {
-    for (Listener listener : listeners) {
+    for (Listener listener : listeners.ofElapsing) {
       listener.elapsing(untilMs, measured);
     }
   }

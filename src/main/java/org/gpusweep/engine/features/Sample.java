@@ -7,8 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Measured times, kept whole so that their percentiles are exact. */
 public final class Sample {
-  private long[] ms = new long[16];
-  private int size;
+  private static final int DIGIT_BITS = 10;
+  private static final int DIGITS = 1 << DIGIT_BITS;
+
+  /** Zeros are only counted, and most other times take an int. */
+  private int zeros;
+
+  private int[] smallMs = new int[16];
+  private int small;
+  private long[] largeMs = new long[2];
+  private int large;
 
   /** Seconds. Percentiles are interpolated between the two nearest values. */
   public record Summary(double meanS, double medianS, double p95S, double p99S) {
@@ -23,36 +31,76 @@ public final class Sample {
   }
 
   public void add(long valueMs) {
-    if (size == ms.length) {
-      ms = Arrays.copyOf(ms, size + size / 2);
+    if (valueMs == 0) {
+      zeros++;
+    } else if (valueMs > 0 && valueMs <= Integer.MAX_VALUE) {
+      smallMs = small < smallMs.length ? smallMs : Arrays.copyOf(smallMs, small + small / 2);
+      smallMs[small++] = (int) valueMs;
+    } else {
+      largeMs = large < largeMs.length ? largeMs : Arrays.copyOf(largeMs, large + large / 2);
+      largeMs[large++] = valueMs;
     }
-    ms[size++] = valueMs;
   }
 
   public int size() {
-    return size;
+    return zeros + small + large;
   }
 
   /** Of these samples together; null if they are empty. */
   public static @Nullable Summary summary(List<Sample> parts) {
-    long[] ms = new long[parts.stream().mapToInt(part -> part.size).sum()];
-    int filled = 0;
-    for (Sample part : parts) {
-      // Sorted parts make the sort of their union a merge.
-      Arrays.sort(part.ms, 0, part.size);
-      System.arraycopy(part.ms, 0, ms, filled, part.size);
-      filled += part.size;
-    }
-    if (filled == 0) {
+    long[] ms = new long[parts.stream().mapToInt(Sample::size).sum()];
+    if (ms.length == 0) {
       return null;
     }
-    Arrays.sort(ms);
+    int filled = 0;
+    for (Sample part : parts) {
+      for (int i = 0; i < part.small; i++) {
+        ms[filled++] = part.smallMs[i];
+      }
+      System.arraycopy(part.largeMs, 0, ms, filled, part.large);
+      filled += part.large + part.zeros;
+    }
+    ms = sorted(ms);
     double sum = 0;
     for (long value : ms) {
       sum += value;
     }
     return new Summary(
         sum / filled / 1000, percentileS(ms, 50), percentileS(ms, 95), percentileS(ms, 99));
+  }
+
+  /** A radix sort, since times have few bits. It may overwrite the array. */
+  private static long[] sorted(long[] ms) {
+    long bits = 0;
+    for (long value : ms) {
+      bits |= value;
+    }
+    if (bits < 0 || ms.length < DIGITS) {
+      Arrays.sort(ms);
+      return ms;
+    }
+    long[] from = ms;
+    long[] to = new long[ms.length];
+    for (int shift = 0; shift < Long.SIZE && bits >>> shift != 0; shift += DIGIT_BITS) {
+      int[] starts = new int[DIGITS + 1];
+      for (long value : from) {
+        starts[digit(value, shift) + 1]++;
+      }
+      for (int digit = 0; digit < DIGITS; digit++) {
+        starts[digit + 1] += starts[digit];
+      }
+      for (long value : from) {
+        to[starts[digit(value, shift)]++] = value;
+      }
+      long[] spare = from;
+      from = to;
+      to = spare;
+    }
+    return from;
+  }
+
+  private static int digit(long value, int shift) {
+    return (int) (value >>> shift) & (DIGITS - 1);
   }
 
   private static double percentileS(long[] sortedMs, int percent) {

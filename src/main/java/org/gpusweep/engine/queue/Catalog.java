@@ -1,7 +1,6 @@
 package org.gpusweep.engine.queue;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +37,7 @@ final class Catalog {
   private final boolean hasRules;
   private final boolean hasSharedGpus;
   private final EquivalenceClass[] classOfPod;
-  private final Map<ClassKey, EquivalenceClass> classes = new LinkedHashMap<>();
+  private final Map<Object, EquivalenceClass> classes = new LinkedHashMap<>();
   private final List<Feasibility> ofGangs = new ArrayList<>();
   private final Map<GangKey, Feasibility> gangFits = new HashMap<>();
 
@@ -51,6 +50,9 @@ final class Catalog {
       PodRules rules,
       List<Storage.Claim> ownClaims,
       @Nullable Integer preemptsAt) {}
+
+  /** In a run without rules. */
+  private record PlainKey(PodShape shape, Pin pin, @Nullable Integer preemptsAt) {}
 
   private record GangKey(List<EquivalenceClass> members, int quorum) {}
 
@@ -106,7 +108,7 @@ final class Catalog {
     return new Request(
         task.order(),
         0,
-        List.of(task),
+        task.job().gang() == null ? task.job().tasks() : List.of(task),
         own.alone,
         false,
         own.feasibility == Feasibility.NEEDS_OTHERS);
@@ -115,12 +117,15 @@ final class Catalog {
   /** For the waiting members of one gang. */
   Request request(List<Task> members) {
     List<Task> tasks = new ArrayList<>(members);
-    tasks.sort(Comparator.comparingLong(Task::order));
+    tasks.sort((one, other) -> Long.compare(one.order(), other.order()));
     long order = tasks.get(0).order();
-    tasks.sort(Comparator.comparing(this::classOf, EquivalenceClass.LARGEST_FIRST));
+    tasks.sort(
+        (one, other) -> EquivalenceClass.LARGEST_FIRST.compare(classOf(one), classOf(other)));
+    List<EquivalenceClass> ofEach = new ArrayList<>(tasks.size());
+    tasks.forEach(task -> ofEach.add(classOf(task)));
     GangPlan gang = Objects.requireNonNull(tasks.get(0).job().gang());
     boolean doubtful = ofGangs.get(gang.index()) != Feasibility.FITS;
-    return new Request(order, 0, tasks, tasks.stream().map(this::classOf).toList(), true, doubtful);
+    return new Request(order, 0, tasks, ofEach, true, doubtful);
   }
 
   /** A pod that was steered, or that replaces a resident, may bring a new class. */
@@ -142,7 +147,7 @@ final class Catalog {
   /** Once the clock runs, it is too late to ask what fits the empty cluster, so that is given. */
   private EquivalenceClass classify(Pod pod, @Nullable Feasibility given) {
     Integer preemptsAt = remedy != null && remedy.mayHelp(pod) ? pod.spec().priority() : null;
-    ClassKey key =
+    Object key =
         hasRules
             ? new ClassKey(
                 pod.shape(),
@@ -153,8 +158,7 @@ final class Catalog {
                 pod.spec().rules(),
                 ownClaims(pod),
                 preemptsAt)
-            : new ClassKey(
-                pod.shape(), pod.pin(), "", "", Map.of(), PodRules.NONE, List.of(), preemptsAt);
+            : new PlainKey(pod.shape(), pod.pin(), preemptsAt);
     return classes.computeIfAbsent(
         key,
         unused -> {
@@ -227,12 +231,13 @@ final class Catalog {
   }
 
   private Feasibility feasibility(GangPlan gang) {
-    List<EquivalenceClass> viable =
-        gang.members().stream()
-            .filter(this::couldEverFit)
-            .map(origin -> classOfPod[origin])
-            .sorted(EquivalenceClass.LARGEST_FIRST)
-            .toList();
+    List<EquivalenceClass> viable = new ArrayList<>(gang.members().size());
+    for (int origin : gang.members()) {
+      if (couldEverFit(origin)) {
+        viable.add(classOfPod[origin]);
+      }
+    }
+    viable.sort(EquivalenceClass.LARGEST_FIRST);
     if (viable.size() < gang.quorum()) {
       return Feasibility.NEVER;
     }

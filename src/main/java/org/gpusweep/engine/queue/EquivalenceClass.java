@@ -23,8 +23,10 @@ final class EquivalenceClass {
           .reversed();
 
   static final Comparator<EquivalenceClass> LARGEST_FIRST =
-      Comparator.comparing(EquivalenceClass::shape, LARGEST_SHAPE_FIRST)
-          .thenComparingInt(each -> each.id);
+      (one, other) -> {
+        int bySize = one == other ? 0 : LARGEST_SHAPE_FIRST.compare(one.shape(), other.shape());
+        return bySize == 0 ? Integer.compare(one.id, other.id) : bySize;
+      };
 
   /** How it fares on the cluster before any pod of the workload is there. */
   enum Feasibility {

@@ -1,5 +1,6 @@
 package org.gpusweep.engine.queue;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.gpusweep.engine.core.Task;
 import org.gpusweep.model.Pod;
@@ -26,7 +27,11 @@ record Request(
   }
 
   List<Pod> pods() {
-    return tasks.stream().map(Task::pod).toList();
+    List<Pod> pods = new ArrayList<>(tasks.size());
+    for (Task task : tasks) {
+      pods.add(task.pod());
+    }
+    return pods;
   }
 
   Request withRank(double other) {

@@ -1,10 +1,11 @@
 package org.gpusweep.engine.scenario;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.gpusweep.engine.core.Arrival;
 import org.gpusweep.engine.core.Clock;
 import org.gpusweep.engine.core.Job;
@@ -50,7 +51,7 @@ final class PoissonArrivals implements TimedArrivals {
   private final List<Pod> pods;
 
   /** The origins of each gang's members, and then of each other pod. */
-  private final List<List<Integer>> units = new ArrayList<>();
+  private final int[][] units;
 
   private final double meanGapMs;
   private final int length;
@@ -58,7 +59,7 @@ final class PoissonArrivals implements TimedArrivals {
   private double timeMs;
   private int unitsDrawn;
   private int taken;
-  private List<Integer> unit = List.of();
+  private int[] unit = {};
   private Job job = new Job(null);
   private boolean counted;
   private int takenOfUnit;
@@ -71,16 +72,18 @@ final class PoissonArrivals implements TimedArrivals {
     roster = new Roster(pods, List.of());
     durations = new Durations(settings);
     random = SideStream.of(settings.get(ScenarioKeys.SEED), "arrivals");
-    roster.gangs().forEach(gang -> units.add(gang.members()));
-    for (int origin = 0; origin < pods.size(); origin++) {
-      if (roster.gangOf(origin) == null) {
-        units.add(List.of(origin));
-      }
-    }
+    units =
+        Stream.concat(
+                roster.gangs().stream()
+                    .map(gang -> gang.members().stream().mapToInt(Integer::intValue).toArray()),
+                IntStream.range(0, pods.size())
+                    .filter(origin -> roster.gangOf(origin) == null)
+                    .mapToObj(origin -> new int[] {origin}))
+            .toArray(int[][]::new);
     double offeredMilli = offeredMilli(settings, pods, scenario.fixedMilli());
-    meanGapMs = durations.work(pods, Double.MAX_VALUE) / units.size() / offeredMilli;
+    meanGapMs = durations.work(pods, Double.MAX_VALUE) / units.length / offeredMilli;
     double warmUp = settings.get(WARM_UP);
-    double podsToSettle = settlingMs() / meanGapMs * pods.size() / units.size();
+    double podsToSettle = settlingMs() / meanGapMs * pods.size() / units.length;
     double settled = Math.ceil(podsToSettle / warmUp / LEAST_PODS) * LEAST_PODS;
     length =
         Objects.requireNonNullElse(
@@ -132,12 +135,12 @@ final class PoissonArrivals implements TimedArrivals {
 
   @Override
   public long nextMs() {
-    return takenOfUnit < unit.size() ? (long) timeMs : Clock.NEVER;
+    return takenOfUnit < unit.length ? (long) timeMs : Clock.NEVER;
   }
 
   @Override
   public void deliverNext(Run run) {
-    int origin = unit.get(takenOfUnit++);
+    int origin = unit[takenOfUnit++];
     long durationMs = durations.of(roster.givenMs(origin), run.draws().duration(taken));
     Arrival arrival =
         new Arrival(
@@ -147,7 +150,7 @@ final class PoissonArrivals implements TimedArrivals {
       waitingAfterWarmUp = waiting;
     }
     run.arrive(arrival, job);
-    if (takenOfUnit < unit.size()) {
+    if (takenOfUnit < unit.length) {
       return;
     }
     if (taken < length) {
@@ -175,7 +178,7 @@ final class PoissonArrivals implements TimedArrivals {
 
   @Override
   public double expectedSpanMs() {
-    return meanGapMs * length * units.size() / pods.size();
+    return meanGapMs * length * units.length / pods.size();
   }
 
   @Override
@@ -212,8 +215,8 @@ final class PoissonArrivals implements TimedArrivals {
   }
 
   private void drawUnit() {
-    unit = units.get(random.nextInt(units.size()));
-    job = new Job(roster.gangOf(unit.get(0)));
+    unit = units[random.nextInt(units.length)];
+    job = new Job(roster.gangOf(unit[0]));
     counted = taken >= warmUpPods;
     takenOfUnit = 0;
     unitsDrawn++;

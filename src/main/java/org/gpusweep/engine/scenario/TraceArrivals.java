@@ -1,7 +1,6 @@
 package org.gpusweep.engine.scenario;
 
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +24,9 @@ final class TraceArrivals implements TimedArrivals {
   private final Stretch stretch;
   private final long traceStartMs;
 
+  /** By origin, from the start of the trace. */
+  private final long[] recordedMs;
+
   /** The origins of the pods that are replayed. */
   private final int[] byTime;
 
@@ -46,6 +48,7 @@ final class TraceArrivals implements TimedArrivals {
     durations = new Durations(settings);
     rate = settings.get(Stretch.RATE) * (1 + settings.get(Growth.KEY));
     traceStartMs = startMs(roster.pods());
+    recordedMs = roster.pods().stream().mapToLong(this::sinceStartMs).toArray();
     long spanMs = spanMs(roster.pods());
     stretch = Stretch.of(settings, spanMs);
     gangs = new Job[roster.gangs().size()];
@@ -60,7 +63,7 @@ final class TraceArrivals implements TimedArrivals {
         IntStream.range(0, roster.pods().size())
             .filter(origin -> isWithin(origin, stretch.fromMs(), stretch.untilMs()))
             .boxed()
-            .sorted(Comparator.comparingLong(this::recordedMs))
+            .sorted((one, other) -> Long.compare(recordedMs[one], recordedMs[other]))
             .mapToInt(Integer::intValue)
             .toArray();
     skippedMs =
@@ -170,12 +173,16 @@ final class TraceArrivals implements TimedArrivals {
     return onClock(recordedMs(origin));
   }
 
-  private long onClock(long recordedMs) {
-    return rate == 1 ? recordedMs - skippedMs : Math.round((recordedMs - skippedMs) / rate);
+  private long onClock(long ms) {
+    return rate == 1 ? ms - skippedMs : Math.round((ms - skippedMs) / rate);
   }
 
   private long recordedMs(int origin) {
-    long created = roster.pods().get(origin).times().creationMs();
+    return recordedMs[origin];
+  }
+
+  private long sinceStartMs(Pod pod) {
+    long created = pod.times().creationMs();
     long sinceStart = created == PodTimes.UNKNOWN ? 0 : created - traceStartMs;
     if (sinceStart < 0 || sinceStart > Clock.END_MS * Math.min(1, rate)) {
       throw Clock.overflow();

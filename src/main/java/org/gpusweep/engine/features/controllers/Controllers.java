@@ -14,7 +14,6 @@ import org.gpusweep.engine.spec.Need;
 import org.gpusweep.engine.spec.Settings;
 import org.gpusweep.model.InputException;
 import org.gpusweep.model.Pod;
-import org.gpusweep.model.PodControl;
 import org.gpusweep.model.UnmadePods;
 import org.gpusweep.model.Workload;
 
@@ -69,13 +68,9 @@ public final class Controllers implements Feature {
 
   @Override
   public void start(Settings settings, Run run, Replay replay) {
-    List<PodControl> controls =
-        replay.arrivals().roster().pods().stream()
-            .map(pod -> pod.spec().rules().control())
-            .distinct()
-            .toList();
     boolean ofJobs = !isStream(settings);
-    if (controls.stream()
+    if (replay.arrivals().roster().pods().stream()
+        .map(pod -> pod.spec().rules().control())
         .anyMatch(
             each ->
                 each.deadlineMs() > 0
