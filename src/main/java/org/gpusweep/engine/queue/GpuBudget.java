@@ -65,31 +65,40 @@ final class GpuBudget {
                         && kind.example.spec().rules().nodes().allows(nodes.get(node))));
   }
 
-  /** Starts from the GPUs that are idle. */
-  void reset() {
-    Arrays.fill(left, 0);
-    Arrays.fill(held, 0);
+  /** No GPUs of any model. */
+  long[] none() {
+    return new long[left.length];
+  }
+
+  /** Writes what these running pods hold of each model, and adds it to the total. */
+  void count(List<Task> tasks, long[] holds, long[] total) {
+    Arrays.fill(holds, 0);
+    for (int i = 0; i < tasks.size(); i++) {
+      Task task = tasks.get(i);
+      int model = modelOfNode[task.placement().node()];
+      holds[model] += task.heldMilli();
+      total[model] += task.heldMilli();
+    }
+  }
+
+  /** Starts from the GPUs that are idle, and those of the running jobs that may be suspended. */
+  void reset(long[] offered) {
+    System.arraycopy(offered, 0, left, 0, left.length);
+    System.arraycopy(offered, 0, held, 0, held.length);
     for (int node = 0; node < modelOfNode.length; node++) {
       left[modelOfNode[node]] += cluster.state(node).idleMilli();
     }
   }
 
-  /** Adds the GPUs of a running job that may be suspended. */
-  void offer(List<Task> tasks) {
-    add(tasks, left, 1);
-    add(tasks, held, 1);
-  }
-
   /** Whether a running job's GPUs are still to be had. If so, it takes them. */
-  boolean keep(List<Task> tasks) {
-    add(tasks, held, -1);
-    add(tasks, left, -1);
+  boolean keep(long[] holds) {
     boolean enough = true;
-    for (long milli : left) {
-      enough &= milli >= 0;
+    for (int model = 0; model < left.length; model++) {
+      held[model] -= holds[model];
+      enough &= left[model] >= holds[model];
     }
-    if (!enough) {
-      add(tasks, left, 1);
+    for (int model = 0; enough && model < left.length; model++) {
+      left[model] -= holds[model];
     }
     return enough;
   }
@@ -117,11 +126,5 @@ final class GpuBudget {
       System.arraycopy(before, 0, left, 0, left.length);
     }
     return granted >= quorum;
-  }
-
-  private void add(List<Task> tasks, long[] sums, long sign) {
-    for (Task task : tasks) {
-      sums[modelOfNode[task.placement().node()]] += sign * task.heldMilli();
-    }
   }
 }

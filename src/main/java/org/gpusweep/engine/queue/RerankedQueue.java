@@ -47,9 +47,13 @@ final class RerankedQueue implements Discipline {
   private boolean roundIsAwaited;
 
   /** A request, or the pods of a job that hold nodes. */
-  private static final class Entry implements Comparable<Entry> {
+  private final class Entry implements Comparable<Entry> {
     final Job job;
     final @Nullable Request request;
+
+    /** The GPU milli of each model that it held at the last decision. */
+    final long[] holds = budget.none();
+
     List<Task> tasks;
     long order;
     double rank;
@@ -137,7 +141,7 @@ final class RerankedQueue implements Discipline {
       start(List.copyOf(queued), binder);
       return;
     }
-    budget.reset();
+    budget.reset(budget.none());
     // While idle GPUs suffice for all that wait, the running jobs need no look.
     start(
         queued.stream().allMatch(this::isGranted) ? List.copyOf(queued) : suspendForOthers(),
@@ -160,13 +164,14 @@ final class RerankedQueue implements Discipline {
     List<Entry> all = new ArrayList<>(running);
     all.addAll(queued);
     Collections.sort(all);
+    long[] offered = budget.none();
+    running.forEach(entry -> budget.count(entry.tasks, entry.holds, offered));
     while (true) {
-      budget.reset();
-      running.forEach(entry -> budget.offer(entry.tasks));
+      budget.reset(offered);
       List<Entry> chosen = new ArrayList<>();
       List<Entry> victims = new ArrayList<>();
       for (Entry entry : all) {
-        if (entry.request == null && !budget.keep(entry.tasks)) {
+        if (entry.request == null && !budget.keep(entry.holds)) {
           victims.add(entry);
         } else if (entry.request != null && isGranted(entry)) {
           chosen.add(entry);
