@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * length.
  *
  * <p>Requests stand in {@link Line lines}, and between rounds no line fits. So a round tries only
- * new lines, those that a freed node has room for, and those whose rules look at other nodes. For a
- * line that may preempt, the pods of lower priority on a node count as room.
+ * new lines, those that a freed node has room for, and those whose rules look at other nodes. A
+ * gang also needs room for its quorum in the whole cluster. For a line that may preempt, the pods
+ * of lower priority on a node count as room.
  */
 final class AnyFitQueue implements Discipline {
 
@@ -40,6 +41,7 @@ final class AnyFitQueue implements Discipline {
   private final LineIndex preemptors;
 
   private final GangRoom gangRoom;
+  private final GangIndex shortGangs;
   private final Set<Line> gangs = new LinkedHashSet<>();
   private final Set<Line> coupled = new LinkedHashSet<>();
   private final List<Line> failed = new ArrayList<>();
@@ -53,6 +55,9 @@ final class AnyFitQueue implements Discipline {
 
   /** Whether a node was freed since the lines outside the index were last looked at. */
   private boolean stirred;
+
+  /** There is room for no line of {@link #shortGangs} before this order. */
+  private long gangsNotBefore = Long.MAX_VALUE;
 
   private record Ticket(long order, boolean gang) {}
 
@@ -72,6 +77,7 @@ final class AnyFitQueue implements Discipline {
     index = new LineIndex(classes);
     preemptors = new LineIndex(run.remedy() == null ? List.of() : classes);
     gangRoom = new GangRoom(run);
+    shortGangs = new GangIndex(gangRoom, run);
     vacant = new boolean[scheduler.nodes().size()];
   }
 
@@ -83,7 +89,7 @@ final class AnyFitQueue implements Discipline {
       nominees.put(new Ticket(request.order(), request.gang()), own);
     }
     Line line = lineOf(request);
-    line.requests.add(request);
+    line.add(request);
     if (line.place == Line.Place.EMPTY || request.order() < line.order) {
       wake(line);
     }
@@ -97,7 +103,7 @@ final class AnyFitQueue implements Discipline {
   @Override
   public void freed(int node) {
     stirred = true;
-    gangRoom.freed(node);
+    shortGangs.freed(node);
     if (!vacant[node]) {
       vacant[node] = true;
       vacancies.add(new Vacancy(node, Long.MIN_VALUE));
@@ -107,7 +113,7 @@ final class AnyFitQueue implements Discipline {
   @Override
   public void serve(Binder binder) {
     for (Line line = next(); line != null; line = binder.isMakingRoom() ? null : next()) {
-      Request request = line.requests.first();
+      Request request = line.first();
       if ((!line.gang || line.nominated || gangRoom.mayHold(line)) && binder.bind(request)) {
         leave(line, request);
         wakeIf(coupled, other -> other.helpedByOthers);
@@ -116,12 +122,10 @@ final class AnyFitQueue implements Discipline {
         add(request);
       } else if (binder.isMakingRoom()) {
         wake(line);
-      } else if (isCoupled(line)) {
-        line.place = Line.Place.COUPLED;
-        coupled.add(line);
-      } else {
-        line.place = Line.Place.FAILED;
-        failed.add(line);
+      } else if (!parkIfShort(line)) {
+        boolean isCoupled = isCoupled(line);
+        line.place = isCoupled ? Line.Place.COUPLED : Line.Place.FAILED;
+        (isCoupled ? coupled : failed).add(line);
       }
     }
     parkFailed();
@@ -132,11 +136,11 @@ final class AnyFitQueue implements Discipline {
     List<Request> all = new ArrayList<>();
     for (Line line : podLines) {
       if (line != null) {
-        all.addAll(line.requests);
+        line.addTo(all);
       }
     }
-    gangLines.values().forEach(line -> all.addAll(line.requests));
-    nominees.values().forEach(line -> all.addAll(line.requests));
+    gangLines.values().forEach(line -> line.addTo(all));
+    nominees.values().forEach(line -> line.addTo(all));
     return all;
   }
 
@@ -149,9 +153,17 @@ final class AnyFitQueue implements Discipline {
       wakeIf(
           gangs,
           line -> line.nominated ? mayMove(line) : couldUseVacancy(line) && gangRoom.mayHold(line));
+      gangs.removeIf(this::parkIfShort);
+      gangsNotBefore = Long.MIN_VALUE;
     }
-    while (!vacancies.isEmpty()
-        && (awake.isEmpty() || vacancies.element().notBefore < awake.element().order)) {
+    if (isDue(gangsNotBefore)) {
+      Line line = shortGangs.first();
+      gangsNotBefore = line == null ? Long.MAX_VALUE : line.order;
+      if (line != null) {
+        wake(line);
+      }
+    }
+    while (!vacancies.isEmpty() && isDue(vacancies.element().notBefore)) {
       int node = vacancies.remove().node;
       vacant[node] = false;
       Line line = firstFor(node);
@@ -165,6 +177,10 @@ final class AnyFitQueue implements Discipline {
       first.place = Line.Place.EMPTY;
     }
     return first;
+  }
+
+  private boolean isDue(long order) {
+    return order < (awake.isEmpty() ? Long.MAX_VALUE : awake.element().order);
   }
 
   /** The foremost indexed line that has room on the node, or could make it. */
@@ -185,7 +201,7 @@ final class AnyFitQueue implements Discipline {
   }
 
   private void leave(Line line, Request request) {
-    line.requests.remove(request);
+    line.remove(request);
     if (line.nominated) {
       nominees.remove(new Ticket(request.order(), request.gang()));
     }
@@ -199,7 +215,7 @@ final class AnyFitQueue implements Discipline {
 
   /** Whether a nominated request has no more victims to wait for, or may fit without them. */
   private boolean mayMove(Line line) {
-    return !any(line.requests.first(), Objects.requireNonNull(run.remedy())::awaitsVictims)
+    return !any(line.first(), Objects.requireNonNull(run.remedy())::awaitsVictims)
         || vacancies.stream().anyMatch(vacancy -> line.couldUse(scheduler.state(vacancy.node)));
   }
 
@@ -222,15 +238,16 @@ final class AnyFitQueue implements Discipline {
           preemptors.remove(line);
         }
       }
+      case SHORT -> shortGangs.remove(line);
       case GANG -> gangs.remove(line);
       case COUPLED -> coupled.remove(line);
       case EMPTY, FAILED -> {}
     }
-    if (line.requests.isEmpty()) {
+    if (line.isEmpty()) {
       line.place = Line.Place.EMPTY;
     } else {
       line.place = Line.Place.AWAKE;
-      line.order = line.requests.first().order();
+      line.order = line.first().order();
       awake.add(line);
     }
   }
@@ -261,6 +278,12 @@ final class AnyFitQueue implements Discipline {
         preemptors.add(line);
       }
     }
+  }
+
+  private boolean parkIfShort(Line line) {
+    boolean isShort = line.gang && !line.nominated && shortGangs.offer(line);
+    line.place = isShort ? Line.Place.SHORT : line.place;
+    return isShort;
   }
 
   private boolean couldUseVacancy(Line line) {

@@ -4,12 +4,14 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.gpusweep.engine.core.Run;
+import org.gpusweep.engine.scheduler.Resource;
 
 /**
  * EASY backfill (Lifka, 1995). Requests start in order until one does not fit. That one gets a
@@ -17,10 +19,13 @@ import org.gpusweep.engine.core.Run;
  */
 final class BackfillQueue implements Discipline {
   private final Run run;
-  private final TreeSet<Request> all = new TreeSet<>();
+  private final NavigableSet<Request> all = new TreeSet<>();
 
-  /** The same requests by {@link Request#kind}, so that a kind that does not fit costs one try. */
-  private final Map<Object, TreeSet<Request>> byKind = new LinkedHashMap<>();
+  /**
+   * The same requests by {@link #leastGpu} and then by {@link Request#kind}, so that a kind that
+   * does not fit costs one try, or none.
+   */
+  private final TreeMap<Long, Map<Object, NavigableSet<Request>>> byGpu = new TreeMap<>();
 
   private boolean changed;
 
@@ -31,15 +36,16 @@ final class BackfillQueue implements Discipline {
   @Override
   public void add(Request request) {
     all.add(request);
-    byKind.computeIfAbsent(request.kind(), first -> new TreeSet<>()).add(request);
+    byKind(request).computeIfAbsent(request.kind(), first -> new TreeSet<>()).add(request);
     changed = true;
   }
 
   @Override
   public void remove(Request request) {
     all.remove(request);
-    byKind.computeIfPresent(
-        request.kind(), (kind, line) -> line.remove(request) && line.isEmpty() ? null : line);
+    byKind(request)
+        .computeIfPresent(
+            request.kind(), (kind, line) -> line.remove(request) && line.isEmpty() ? null : line);
     changed = true;
   }
 
@@ -78,13 +84,16 @@ final class BackfillQueue implements Discipline {
   private void backfill(Request head, Binder binder) {
     Reservation reservation = new Reservation(head, run);
     PriorityQueue<Request> fronts = new PriorityQueue<>();
-    byKind.values().forEach(line -> Stream.ofNullable(line.higher(head)).forEach(fronts::add));
+    for (Map<Object, NavigableSet<Request>> byKind :
+        byGpu.headMap(mostGpuOnOffer(), true).values()) {
+      byKind.values().forEach(line -> addNext(line, head, fronts));
+    }
     // The kinds that fit now, but would be in the head's way if they ran for long.
     Set<Object> inTheWay = new HashSet<>();
     while (!fronts.isEmpty()) {
       Request next = fronts.remove();
       Object kind = next.kind();
-      TreeSet<Request> line = Objects.requireNonNull(byKind.get(kind));
+      NavigableSet<Request> line = Objects.requireNonNull(byKind(next).get(kind));
       if (!inTheWay.contains(kind) || reservation.endsInTime(next)) {
         Reservation.Verdict verdict =
             reservation.admit(
@@ -102,7 +111,40 @@ final class BackfillQueue implements Discipline {
           inTheWay.add(kind);
         }
       }
-      Stream.ofNullable(line.higher(next)).forEach(fronts::add);
+      addNext(line, next, fronts);
     }
+  }
+
+  private static void addNext(
+      NavigableSet<Request> line, Request after, PriorityQueue<Request> fronts) {
+    Request next = line.higher(after);
+    if (next != null) {
+      fronts.add(next);
+    }
+  }
+
+  private Map<Object, NavigableSet<Request>> byKind(Request request) {
+    return byGpu.computeIfAbsent(leastGpu(request), first -> new LinkedHashMap<>());
+  }
+
+  /** Where no node offers this much, a try ends before it has placed any pod. */
+  private static long leastGpu(Request request) {
+    long least = Long.MAX_VALUE;
+    int spare = request.classes().size() - request.quorum();
+    for (EquivalenceClass kind : request.classes()) {
+      least = Math.min(least, Resource.GPU.asked().applyAsLong(kind.shape()));
+      if (!kind.helpedByOthers && --spare < 0) {
+        break;
+      }
+    }
+    return least;
+  }
+
+  private long mostGpuOnOffer() {
+    long most = 0;
+    for (int node = 0; node < run.cluster().nodes().size() && most < byGpu.lastKey(); node++) {
+      most = Math.max(most, Resource.GPU.offered().applyAsLong(run.cluster().state(node)));
+    }
+    return most;
   }
 }

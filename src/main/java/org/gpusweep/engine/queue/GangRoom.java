@@ -1,28 +1,20 @@
 package org.gpusweep.engine.queue;
 
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.gpusweep.engine.core.Run;
 import org.gpusweep.engine.scheduler.Resource;
-import org.gpusweep.model.NodeState;
 
 /**
  * Rules out a gang without binding and releasing its members, by counting how many of them the
- * nodes' resources could hold at most. It looks only at nodes that may have room.
+ * nodes' resources could hold at most.
  */
 final class GangRoom {
   private final Run run;
-  private final Map<EquivalenceClass, BitSet> maybeRoom = new HashMap<>();
+  private final Map<EquivalenceClass, RoomyNodes> roomy = new HashMap<>();
 
   GangRoom(Run run) {
     this.run = run;
-  }
-
-  void freed(int node) {
-    for (BitSet nodes : maybeRoom.values()) {
-      nodes.set(node);
-    }
   }
 
   /** False only if the line's gangs cannot meet their quorum now. */
@@ -34,25 +26,27 @@ final class GangRoom {
     return members >= line.quorum;
   }
 
-  private long roomFor(EquivalenceClass kind, int wanted) {
-    BitSet nodes = maybeRoom.computeIfAbsent(kind, unused -> allNodes());
-    long room = 0;
-    for (int node = nodes.nextSetBit(0);
-        node >= 0 && room < wanted;
-        node = nodes.nextSetBit(node + 1)) {
-      NodeState state = kind.roomOn(node, run);
-      if (state.fits(kind.shape())) {
-        room += Math.min(wanted, Resource.copies(kind.shape(), state));
-      } else {
-        nodes.clear(node);
+  /** The index of a class that lacks room for the quorum even if the others have theirs, or -1. */
+  int bottleneck(Line line) {
+    for (int i = 0; i < line.classes.size(); i++) {
+      if (!suffices(line, i)) {
+        return i;
       }
     }
-    return Math.min(room, wanted);
+    return -1;
   }
 
-  private BitSet allNodes() {
-    BitSet all = new BitSet();
-    all.set(0, run.cluster().nodes().size());
-    return all;
+  /** Whether there is room for those of its nth class that are part of any quorum. */
+  boolean suffices(Line line, int nth) {
+    return roomFor(line.classes.get(nth), line.needed(nth)) == line.needed(nth);
+  }
+
+  private long roomFor(EquivalenceClass kind, int wanted) {
+    return roomy
+        .computeIfAbsent(kind, unused -> new RoomyNodes(kind, run))
+        .count(
+            wanted,
+            state ->
+                state.fits(kind.shape()) ? Resource.copies(kind.shape(), state) : RoomyNodes.FULL);
   }
 }
