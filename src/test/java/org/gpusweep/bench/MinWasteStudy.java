@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.gpusweep.engine.core.Result;
-import org.gpusweep.engine.features.waits.WaitTables;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.input.data.Generator;
 import org.gpusweep.input.data.Recipe;
@@ -15,50 +14,66 @@ import org.gpusweep.testing.Duel;
 import org.gpusweep.testing.OpenbTrace;
 import org.gpusweep.testing.Setup;
 
-/** Prints the manual's tables of min-waste against fgd, as Markdown. */
+/** Prints the manual's tables of min-regret and min-waste against fgd and best-fit, as Markdown. */
 public final class MinWasteStudy {
-
-  private static final String FILL_HEADER =
-      "%n| %s | min-waste, %% | fgd, %% | gain, points | gain, pods placed |%n|---|--:|--:|--:|--:|%n";
+  private static final String COLUMNS =
+      "fgd | best-fit | min-waste − fgd | min-regret − fgd | min-regret − best-fit";
 
   private MinWasteStudy() {}
 
   /** Takes the folder of the openb trace. */
   public static void main(String[] args) {
     OpenbTrace openb = new OpenbTrace(Path.of(args[0]));
-    System.out.printf(FILL_HEADER, "openb trace");
-    double sum = 0;
-    for (String variant : OpenbTrace.VARIANTS) {
-      sum += fillRow(variant, openb.paper(variant));
-    }
-    System.out.printf(Locale.ROOT, "| mean | | | %+.2f | |%n", sum / OpenbTrace.VARIANTS.size());
-    Duel.Gain atFull = Duel.of(openb.paper("gpuspec33")).gain(Duel.ALLOCATED_AT_100);
-    System.out.printf(Locale.ROOT, "%ngpuspec33 at 100%% arrived: %s%n", cells(atFull, "%.2f"));
+    printFill("openb trace", traces(openb));
+    printFill("Synthetic inputs", syntheticFills());
+    printFill("Other settings", otherFills(openb));
+    printQueued("Queued", queues(openb));
+  }
 
-    System.out.printf(FILL_HEADER, "Other settings");
+  public static Map<String, Setup> traces(OpenbTrace openb) {
+    Map<String, Setup> rows = new LinkedHashMap<>();
+    OpenbTrace.VARIANTS.forEach(variant -> rows.put(variant, openb.paper(variant)));
+    return rows;
+  }
+
+  public static Map<String, Setup> syntheticFills() {
+    Map<String, Setup> rows = new LinkedHashMap<>();
+    synthetic().forEach((name, recipe) -> rows.put(name, generated(recipe).inflation(1.3)));
+    return rows;
+  }
+
+  public static Map<String, Setup> otherFills(OpenbTrace openb) {
+    Map<String, Setup> rows = new LinkedHashMap<>();
     for (String variant : List.of("default", "cpu250", "gpuspec33", "multigpu50")) {
       for (double inflation : new double[] {0.9, 1.0, 2.0}) {
-        fillRow(variant + ", inflation " + inflation, openb.paper(variant).inflation(inflation));
+        rows.put(variant + ", inflation " + inflation, openb.paper(variant).inflation(inflation));
       }
-      fillRow(
+      rows.put(
           variant + ", CPU nodes too",
           Setup.of(openb.nodes("all"), openb.pods(variant)).inflation(1.3));
     }
-
-    System.out.printf(FILL_HEADER, "Synthetic inputs");
-    synthetic().forEach((name, recipe) -> fillRow(name, generated(recipe).inflation(1.3)));
-
-    System.out.printf(
-        "%n| Queued, mean wait in s | min-waste | fgd | change |%n|---|--:|--:|--:|%n");
-    for (double load : new double[] {0.9, 0.95}) {
-      for (String variant : List.of("default", "gpushare80", "gpuspec20")) {
-        queuedRow(variant, load, openb.paper(variant));
-      }
-      queuedRow("synthetic example", load, generated(Recipe.EXAMPLE));
-    }
+    return rows;
   }
 
-  /** Clusters and workloads that played no part in tuning. */
+  public static Map<String, Setup> queues(OpenbTrace openb) {
+    Map<String, Setup> rows = new LinkedHashMap<>();
+    for (double load : new double[] {0.9, 0.95}) {
+      for (String variant : List.of("default", "gpushare80", "gpuspec20")) {
+        rows.put(variant + ", load " + load, queued(openb.paper(variant), load));
+      }
+      rows.put("synthetic example, load " + load, queued(generated(Recipe.EXAMPLE), load));
+    }
+    return rows;
+  }
+
+  public static Setup queued(Setup settings, double load) {
+    return settings
+        .inflation(load)
+        .replay(ReplayMode.QUEUED)
+        .set("max_duration=1h; stream.pods=100000; stream.warm_up=0.4");
+  }
+
+  /** The synthetic inputs, by the names of their rows. */
   public static Map<String, Recipe> synthetic() {
     Map<String, Recipe> recipes = new LinkedHashMap<>();
     recipes.put("the example", Recipe.EXAMPLE);
@@ -78,30 +93,54 @@ public final class MinWasteStudy {
     return Setup.of(Generator.cluster(recipe), Generator.workload(recipe));
   }
 
-  private static double fillRow(String name, Setup settings) {
-    Duel duel = Duel.of(settings);
-    Duel.Gain allocated = duel.gain(Duel.ALLOCATED);
-    Duel.Gain placed = duel.gain(Duel.PLACED);
-    System.out.printf(
-        Locale.ROOT,
-        "| %s | %s | %+.0f ± %.0f |%n",
-        name,
-        cells(allocated, "%.2f"),
-        placed.mean(),
-        placed.margin());
-    return allocated.mean();
+  private static void printFill(String title, Map<String, Setup> rows) {
+    print("%n| %s | %s | Pods placed, min-regret − fgd |", title, COLUMNS);
+    print("|---|--:|--:|--:|--:|--:|--:|");
+    double waste = 0;
+    double regret = 0;
+    for (Map.Entry<String, Setup> row : rows.entrySet()) {
+      Duel duel = Duel.of(row.getValue());
+      print(
+          "| %s | %s | %s |",
+          row.getKey(),
+          cells(duel, Duel.ALLOCATED),
+          cell(duel.gain("min-regret", "fgd", Duel.PLACED), "%+.0f ± %.0f"));
+      waste += duel.gain("min-waste", "fgd", Duel.ALLOCATED).mean() / rows.size();
+      regret += duel.gain("min-regret", "fgd", Duel.ALLOCATED).mean() / rows.size();
+    }
+    print("| mean | | | %+.2f | %+.2f | | |", waste, regret);
   }
 
-  private static void queuedRow(String name, double load, Setup settings) {
-    String queue = "max_duration=1h; stream.pods=100000; stream.warm_up=0.4";
-    Duel duel = Duel.of(settings.inflation(load).replay(ReplayMode.QUEUED).set(queue));
-    ToDoubleFunction<Result> wait = run -> run.find(WaitTables.FIGURES).waits().toReady().meanS();
-    System.out.printf("| %s, load %s | %s |%n", name, load, cells(duel.gain(wait), "%.1f"));
+  private static void printQueued(String title, Map<String, Setup> rows) {
+    print("%n| %s | %s | min-regret / fgd |", title, COLUMNS);
+    print("|---|--:|--:|--:|--:|--:|--:|");
+    double logs = 0;
+    for (Map.Entry<String, Setup> row : rows.entrySet()) {
+      Duel duel = Duel.of(row.getValue());
+      double ratio = duel.mean("min-regret", Duel.WAIT) / duel.mean("fgd", Duel.WAIT);
+      print("| %s | %s | %.2f |", row.getKey(), cells(duel, Duel.WAIT), ratio);
+      logs += Math.log(ratio);
+    }
+    print("| geometric mean | | | | | | %.2f |", Math.exp(logs / rows.size()));
   }
 
-  private static String cells(Duel.Gain gain, String number) {
-    String format = String.join(" | ", number, number, number.replace("%", "%+") + " ± " + number);
+  private static String cells(Duel duel, ToDoubleFunction<Result> measure) {
+    String gain = "%+.2f ± %.2f";
     return String.format(
-        Locale.ROOT, format, gain.minWaste(), gain.fgd(), gain.mean(), gain.margin());
+        Locale.ROOT,
+        "%.2f | %.2f | %s | %s | %s",
+        duel.mean("fgd", measure),
+        duel.mean("best-fit", measure),
+        cell(duel.gain("min-waste", "fgd", measure), gain),
+        cell(duel.gain("min-regret", "fgd", measure), gain),
+        cell(duel.gain("min-regret", "best-fit", measure), gain));
+  }
+
+  private static String cell(Duel.Gain gain, String format) {
+    return String.format(Locale.ROOT, format, gain.mean(), gain.margin());
+  }
+
+  private static void print(String format, Object... values) {
+    System.out.println(String.format(Locale.ROOT, format, values));
   }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
 import org.gpusweep.model.Node;
 import org.gpusweep.model.NodeType;
 import org.gpusweep.model.PodShape;
@@ -12,11 +13,9 @@ import org.gpusweep.model.PodShape;
 /**
  * What a milli of each GPU model costs, in milli of waste. A model's load is the share of it that
  * pods which name models would take in a full cluster, spread as evenly as they allow. The price
- * rises steeply with load, so it is near 0 for a model that has room for all who need it.
+ * follows from that load, and is 0 for a model that no pod needs.
  */
 final class ModelPrices {
-  private static final int STEEPNESS = 5;
-  private static final double MAX_LOAD = 1.5;
   private static final int BALANCING_ROUNDS = 30;
 
   private final Map<String, Double> prices = new HashMap<>();
@@ -25,7 +24,7 @@ final class ModelPrices {
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Demand(int[] models, double share) {}
 
-  ModelPrices(Map<PodShape, Integer> mix, List<Node> nodes) {
+  ModelPrices(Map<PodShape, Integer> mix, List<Node> nodes, DoubleUnaryOperator priceAtLoad) {
     Map<String, Double> capacities = new LinkedHashMap<>();
     double capacity = 0;
     for (Node node : nodes) {
@@ -42,7 +41,7 @@ final class ModelPrices {
     double[] loads = balance(demands(mix, models), supply);
     for (int model = 0; model < loads.length; model++) {
       if (loads[model] > 0) {
-        prices.put(models.get(model), StrictMath.pow(Math.min(MAX_LOAD, loads[model]), STEEPNESS));
+        prices.put(models.get(model), priceAtLoad.applyAsDouble(loads[model]));
       }
     }
   }

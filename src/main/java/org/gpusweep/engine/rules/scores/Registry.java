@@ -36,6 +36,7 @@ public final class Registry {
     List<PluginFactory> all =
         new ArrayList<>(
             List.of(
+                new MinRegret(),
                 new MinWaste(),
                 new Fgd(),
                 new BestFit(),

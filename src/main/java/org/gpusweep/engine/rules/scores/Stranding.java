@@ -34,11 +34,20 @@ final class Stranding {
   }
 
   double of(int idleMilli, long freeCpuMilli, long freeMemoryBytes) {
-    double served =
-        Math.min(
-            milliPerCpu == 0 ? Double.MAX_VALUE / 2 : freeCpuMilli * milliPerCpu,
-            milliPerByte == 0 ? Double.MAX_VALUE / 2 : freeMemoryBytes * milliPerByte);
+    double served = served(freeCpuMilli, freeMemoryBytes);
     return LEAN_WEIGHT * Math.max(0, idleMilli - served * (1 / LEAN_NEED))
         + HUNGRY_WEIGHT * Math.max(0, idleMilli - served * (1 / HUNGRY_NEED));
+  }
+
+  /** The GPU milli that average pods could put to work with this much CPU and memory. */
+  double served(long freeCpuMilli, long freeMemoryBytes) {
+    return Math.min(
+        milliPerCpu == 0 ? Double.MAX_VALUE / 2 : freeCpuMilli * milliPerCpu,
+        milliPerByte == 0 ? Double.MAX_VALUE / 2 : freeMemoryBytes * milliPerByte);
+  }
+
+  /** The GPU milli that average pods take along with this much CPU; 0 if they ask for none. */
+  double takenWith(long cpuMilli) {
+    return cpuMilli * milliPerCpu;
   }
 }

@@ -17,13 +17,13 @@ class MinWasteIT {
     double sum = 0;
     for (String variant : OpenbTrace.VARIANTS) {
       Duel duel = Duel.of(openb.paper(variant));
-      Duel.Gain gain = duel.gain(Duel.ALLOCATED);
+      Duel.Gain gain = duel.gain("min-waste", "fgd", Duel.ALLOCATED);
       assertThat(gain.mean() - gain.margin()).as(variant).isPositive();
       sum += gain.mean();
       if (variant.equals("default")) {
-        assertThat(gain.minWaste()).isGreaterThanOrEqualTo(96.0);
+        assertThat(duel.mean("min-waste", Duel.ALLOCATED)).isGreaterThanOrEqualTo(96.0);
       } else if (variant.equals("gpuspec33")) {
-        assertThat(duel.gain(Duel.ALLOCATED_AT_100).minWaste()).isGreaterThanOrEqualTo(94.0);
+        assertThat(duel.mean("min-waste", Duel.ALLOCATED_AT_100)).isGreaterThanOrEqualTo(94.0);
       }
     }
     assertThat(sum / OpenbTrace.VARIANTS.size()).isGreaterThanOrEqualTo(0.7);
@@ -33,7 +33,7 @@ class MinWasteIT {
   void beatsFgdOnGeneratedInputs() {
     for (int seed = 101; seed <= 105; seed++) {
       Recipe recipe = Recipe.of(100 * (seed - 99), 3000, seed);
-      Duel.Gain gain = Duel.of(MinWasteStudy.generated(recipe).inflation(1.3)).gain(Duel.ALLOCATED);
+      Duel.Gain gain = Duel.of(MinWasteStudy.generated(recipe).inflation(1.3)).gain("min-waste", "fgd", Duel.ALLOCATED);
       assertThat(gain.mean() - gain.margin()).as("%s", recipe).isPositive();
     }
   }
