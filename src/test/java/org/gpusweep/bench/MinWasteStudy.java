@@ -1,15 +1,24 @@
 package org.gpusweep.bench;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import org.gpusweep.engine.core.Result;
 import org.gpusweep.engine.scenario.ReplayMode;
 import org.gpusweep.input.data.Generator;
 import org.gpusweep.input.data.Recipe;
+import org.gpusweep.input.text.Source;
+import org.gpusweep.input.trace.TraceFormat;
+import org.gpusweep.input.trace.TraceOptions;
+import org.gpusweep.input.trace.Traces;
+import org.gpusweep.model.Cluster;
+import org.gpusweep.model.NodeType;
+import org.gpusweep.model.Workload;
 import org.gpusweep.testing.Duel;
 import org.gpusweep.testing.OpenbTrace;
 import org.gpusweep.testing.Setup;
@@ -21,13 +30,20 @@ public final class MinWasteStudy {
 
   private MinWasteStudy() {}
 
-  /** Takes the folder of the openb trace. */
+  /** Takes the folder of the openb trace, and that of the held-out traces, which may be absent. */
   public static void main(String[] args) {
     OpenbTrace openb = new OpenbTrace(Path.of(args[0]));
     printFill("openb trace", traces(openb));
     printFill("Synthetic inputs", syntheticFills());
     printFill("Other settings", otherFills(openb));
     printQueued("Queued", queues(openb));
+
+    Recipe scarceCpu = synthetic().get("50% CPU pods");
+    printFill("Scarce CPU", Map.of("50% CPU pods, inflation 0.6", generated(scarceCpu).inflation(0.6)));
+    printQueued("Scarce CPU", Map.of("50% CPU pods, load 0.55", queued(generated(scarceCpu), 0.55)));
+    if (Files.isDirectory(Path.of(args[1]))) {
+      printQueued("Held out", heldOut(Path.of(args[1])));
+    }
   }
 
   public static Map<String, Setup> traces(OpenbTrace openb) {
@@ -64,6 +80,34 @@ public final class MinWasteStudy {
       rows.put("synthetic example, load " + load, queued(generated(Recipe.EXAMPLE), load));
     }
     return rows;
+  }
+
+  private static Map<String, Setup> heldOut(Path folder) {
+    Map<String, String> helios =
+        Map.of(
+            "name", "job_id",
+            "num_gpu", "num_chips",
+            "creation_time", "submit_time in us",
+            "duration", "duration_s");
+    Workload venus = jobs(folder.resolve("venus/jobs.csv"), helios, Map.of("tenant", List.of("vcvGl")));
+    Map<String, Setup> rows = new LinkedHashMap<>();
+    rows.put("Venus, as recorded", Setup.of(eightGpuNodes(20), venus).replay(ReplayMode.QUEUED));
+    rows.put("Venus, load 0.9", queued(Setup.of(eightGpuNodes(20), venus), 0.9));
+    for (String name : List.of("cluster03", "cluster04")) {
+      Map<String, String> columns = Map.of("name", "job_id", "creation_time", "submission_time");
+      Workload jobs = jobs(folder.resolve("elasticflow/" + name + ".csv"), columns, Map.of());
+      rows.put("ElasticFlow " + name + ", load 0.9", queued(Setup.of(eightGpuNodes(128), jobs), 0.9));
+    }
+    return rows;
+  }
+
+  private static Workload jobs(Path file, Map<String, String> columns, Map<String, List<String>> where) {
+    return Traces.workload(Source.of(file), new TraceOptions(TraceFormat.OPENB, columns, where, 8));
+  }
+
+  private static Cluster eightGpuNodes(int count) {
+    NodeType type = NodeType.of(96_000, 1L << 40, 8, "V100");
+    return Cluster.of(IntStream.range(0, count).mapToObj(i -> Traces.node("n" + i, type)).toList());
   }
 
   public static Setup queued(Setup settings, double load) {

@@ -155,7 +155,7 @@ public final class NextSteps {
     return standings.axes().isEmpty()
         ? List.of(
             new Step(
-                "To see whether another policy would do better, run the job again with several, such as --policy best-fit,fgd,min-waste.",
+                "To see whether another policy would do better, run the job again with several, such as --policy best-fit,fgd,min-regret.",
                 ""))
         : List.of(
             new Step(

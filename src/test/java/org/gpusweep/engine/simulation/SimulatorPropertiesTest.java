@@ -50,6 +50,7 @@ class SimulatorPropertiesTest {
     policies.add(mix("", "fgd", "best-fit"));
     policies.add(mix("worst", "gpu-packing", "gpu-clustering"));
     policies.add(mix("random", "best-fit", "min-waste", "fgd"));
+    policies.add(mix("", "min-regret", "best-fit"));
     policies.add(mix("fgd", "random", "best-fit", "gpu-packing"));
     policies.add(mix("", "random", "fgd"));
     return policies.stream().map(policy -> Named.of(policy.name(), policy)).toList();

@@ -114,6 +114,7 @@ class DeviceClaimsTest {
       strings = {
         "fgd",
         "min-waste",
+        "min-regret",
         "best-fit",
         "dot-product",
         "gpu-packing",

@@ -26,9 +26,9 @@ final class MinRegret extends BuiltIn {
   private static final Option.Numeric PACKING =
       new Option.Numeric("packing", 20, 0, 200, "the milli that each free GPU of a node costs");
   private static final Option.Numeric LARGE_PODS =
-      new Option.Numeric("large_pods", 0.6, 0, 5, "the weight of room for pods of several GPUs");
+      new Option.Numeric("large_pods", 0.25, 0, 5, "the weight of room for pods of several GPUs");
   private static final Option.Numeric STRANDING =
-      new Option.Numeric("stranding", 1, 0, 5, "the weight of GPU without CPU or memory");
+      new Option.Numeric("stranding", 1.5, 0, 5, "the weight of GPU without CPU or memory");
   private static final Option.Numeric MODEL_PRICE =
       new Option.Numeric("model_price", 0.3, 0, 5, "the price of a model that others need in full");
 

@@ -137,13 +137,15 @@ class PartitionsTest {
   }
 
   @Test
-  void underDynamicPartitioningMinWasteKeepsTheLargeSlotsFree() throws IOException {
+  void underDynamicPartitioningOurPoliciesKeepTheLargeSlotsFree() throws IOException {
     node("n1", A100, "nvidia.com/gpu: 1");
     pods("", "mig-3g.20gb", "mig-4g.20gb");
     assertThat(placed("mig.layout=dynamic", "--policy=kube-default"))
         .containsExactly("arrive n1 gpu-0-mig-3g.20gb-0", "arrive");
-    assertThat(placed("mig.layout=dynamic", "--policy=min-waste"))
-        .containsExactly("arrive n1 gpu-0-mig-3g.20gb-4", "arrive n1 gpu-0-mig-4g.20gb-0");
+    for (String policy : List.of("min-waste", "min-regret")) {
+      assertThat(placed("mig.layout=dynamic", "--policy=" + policy))
+          .containsExactly("arrive n1 gpu-0-mig-3g.20gb-4", "arrive n1 gpu-0-mig-4g.20gb-0");
+    }
   }
 
   @Test
