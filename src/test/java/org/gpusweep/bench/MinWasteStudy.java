@@ -2,6 +2,7 @@ package org.gpusweep.bench;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,8 +40,10 @@ public final class MinWasteStudy {
     printQueued("Queued", queues(openb));
 
     Recipe scarceCpu = synthetic().get("50% CPU pods");
-    printFill("Scarce CPU", Map.of("50% CPU pods, inflation 0.6", generated(scarceCpu).inflation(0.6)));
-    printQueued("Scarce CPU", Map.of("50% CPU pods, load 0.55", queued(generated(scarceCpu), 0.55)));
+    printFill(
+        "Scarce CPU", Map.of("50% CPU pods, inflation 0.6", generated(scarceCpu).inflation(0.6)));
+    printQueued(
+        "Scarce CPU", Map.of("50% CPU pods, load 0.55", queued(generated(scarceCpu), 0.55)));
     if (Files.isDirectory(Path.of(args[1]))) {
       printQueued("Held out", heldOut(Path.of(args[1])));
     }
@@ -89,19 +92,22 @@ public final class MinWasteStudy {
             "num_gpu", "num_chips",
             "creation_time", "submit_time in us",
             "duration", "duration_s");
-    Workload venus = jobs(folder.resolve("venus/jobs.csv"), helios, Map.of("tenant", List.of("vcvGl")));
+    Workload venus =
+        jobs(folder.resolve("venus/jobs.csv"), helios, Map.of("tenant", List.of("vcvGl")));
     Map<String, Setup> rows = new LinkedHashMap<>();
     rows.put("Venus, as recorded", Setup.of(eightGpuNodes(20), venus).replay(ReplayMode.QUEUED));
     rows.put("Venus, load 0.9", queued(Setup.of(eightGpuNodes(20), venus), 0.9));
     for (String name : List.of("cluster03", "cluster04")) {
       Map<String, String> columns = Map.of("name", "job_id", "creation_time", "submission_time");
       Workload jobs = jobs(folder.resolve("elasticflow/" + name + ".csv"), columns, Map.of());
-      rows.put("ElasticFlow " + name + ", load 0.9", queued(Setup.of(eightGpuNodes(128), jobs), 0.9));
+      rows.put(
+          "ElasticFlow " + name + ", load 0.9", queued(Setup.of(eightGpuNodes(128), jobs), 0.9));
     }
     return rows;
   }
 
-  private static Workload jobs(Path file, Map<String, String> columns, Map<String, List<String>> where) {
+  private static Workload jobs(
+      Path file, Map<String, String> columns, Map<String, List<String>> where) {
     return Traces.workload(Source.of(file), new TraceOptions(TraceFormat.OPENB, columns, where, 8));
   }
 
@@ -152,20 +158,29 @@ public final class MinWasteStudy {
       waste += duel.gain("min-waste", "fgd", Duel.ALLOCATED).mean() / rows.size();
       regret += duel.gain("min-regret", "fgd", Duel.ALLOCATED).mean() / rows.size();
     }
-    print("| mean | | | %+.2f | %+.2f | | |", waste, regret);
+    if (rows.size() > 1) {
+      print("| mean | | | %+.2f | %+.2f | | |", waste, regret);
+    }
   }
 
   private static void printQueued(String title, Map<String, Setup> rows) {
     print("%n| %s | %s | min-regret / fgd |", title, COLUMNS);
     print("|---|--:|--:|--:|--:|--:|--:|");
-    double logs = 0;
+    DoubleSummaryStatistics logs = new DoubleSummaryStatistics();
     for (Map.Entry<String, Setup> row : rows.entrySet()) {
       Duel duel = Duel.of(row.getValue());
       double ratio = duel.mean("min-regret", Duel.WAIT) / duel.mean("fgd", Duel.WAIT);
       print("| %s | %s | %.2f |", row.getKey(), cells(duel, Duel.WAIT), ratio);
-      logs += Math.log(ratio);
+      // One ratio near 0 would decide the mean alone.
+      if (ratio >= 0.01) {
+        logs.accept(Math.log(ratio));
+      }
     }
-    print("| geometric mean | | | | | | %.2f |", Math.exp(logs / rows.size()));
+    if (rows.size() > 1) {
+      print(
+          "| geometric mean of %d | | | | | | %.2f |",
+          logs.getCount(), Math.exp(logs.getAverage()));
+    }
   }
 
   private static String cells(Duel duel, ToDoubleFunction<Result> measure) {

@@ -47,7 +47,8 @@ final class MinRegret extends BuiltIn {
   private static final double LAST_CPU_MILLI = 1800;
 
   MinRegret() {
-    super("min-regret", "The node that wastes least GPU and leaves room for large pods.", "gpusweep");
+    super(
+        "min-regret", "The node that wastes least GPU and leaves room for large pods.", "gpusweep");
   }
 
   @Override

@@ -33,7 +33,9 @@ class MinWasteIT {
   void beatsFgdOnGeneratedInputs() {
     for (int seed = 101; seed <= 105; seed++) {
       Recipe recipe = Recipe.of(100 * (seed - 99), 3000, seed);
-      Duel.Gain gain = Duel.of(MinWasteStudy.generated(recipe).inflation(1.3)).gain("min-waste", "fgd", Duel.ALLOCATED);
+      Duel.Gain gain =
+          Duel.of(MinWasteStudy.generated(recipe).inflation(1.3))
+              .gain("min-waste", "fgd", Duel.ALLOCATED);
       assertThat(gain.mean() - gain.margin()).as("%s", recipe).isPositive();
     }
   }

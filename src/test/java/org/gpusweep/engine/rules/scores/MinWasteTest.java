@@ -39,11 +39,14 @@ class MinWasteTest {
 
   @Test
   void onlyAModelThatConstrainedPodsCompeteForHasAPrice() {
-    ModelPrices prices = new ModelPrices(Map.of(gpuPod("T4"), 1, gpuPod(""), 1), NODES, MinWaste::priceAt);
+    ModelPrices prices =
+        new ModelPrices(Map.of(gpuPod("T4"), 1, gpuPod(""), 1), NODES, MinWaste::priceAt);
     assertThat(prices.of(T4)).isCloseTo(1, within(1e-9));
     assertThat(prices.of(A100)).isZero();
-    assertThat(new ModelPrices(Map.of(gpuPod("T4|A100"), 1), NODES, MinWaste::priceAt).of(T4)).isZero();
-    assertThat(new ModelPrices(Map.of(gpuPod("H100"), 1), NODES, MinWaste::priceAt).of(T4)).isZero();
+    assertThat(new ModelPrices(Map.of(gpuPod("T4|A100"), 1), NODES, MinWaste::priceAt).of(T4))
+        .isZero();
+    assertThat(new ModelPrices(Map.of(gpuPod("H100"), 1), NODES, MinWaste::priceAt).of(T4))
+        .isZero();
   }
 
   private static PodShape gpuPod(String spec) {
