@@ -13,7 +13,8 @@ import org.gpusweep.model.PodShape;
 final class Sieve {
   private static final int FIELD_BITS = 15;
   private static final long MOST = (1 << (FIELD_BITS - 1)) - 1;
-  private static final long GUARDS = (MOST + 1) * (1 + (1L << FIELD_BITS) + (1L << (2 * FIELD_BITS)));
+  private static final long GUARDS =
+      (MOST + 1) * (1 + (1L << FIELD_BITS) + (1L << (2 * FIELD_BITS)));
   private static final int FIRST_MODEL_BIT = 3 * FIELD_BITS;
   private static final int CPU_SHIFT = 5;
   private static final int MEMORY_SHIFT = 28;
