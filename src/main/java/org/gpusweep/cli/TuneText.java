@@ -129,6 +129,9 @@ final class TuneText {
           ? "In some settings of the test it does worse than %s."
           : "In the test it does worse than %s.";
     }
+    if (result.missesMore(duel)) {
+      return "In the test it misses the goal more often than %s.";
+    }
     return result.confirms(duel)
         ? "The gain over %s holds on seeds that the search never saw."
         : "The test shows no clear gain over %s: any lead may be chance, or is too small to matter.";

@@ -2,6 +2,7 @@ package org.gpusweep.study.tune;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.gpusweep.study.comparison.Difference;
 import org.gpusweep.study.comparison.Finding;
@@ -53,6 +54,18 @@ public record TuneResult(
 
   /** Whether demand that the search never saw shows the winner to be better than the other. */
   public boolean confirms(Duel duel) {
-    return doubt.isEmpty() && duel.finding().winner() != null && !duel.hasLoss();
+    return doubt.isEmpty()
+        && duel.finding().winner() != null
+        && !duel.hasLoss()
+        && !missesMore(duel);
+  }
+
+  /** Whether the winner misses the goal in more runs of the test than the other does. */
+  public boolean missesMore(Duel duel) {
+    return misses(winner.policy().name()) > misses(duel.standings().baseline());
+  }
+
+  private int misses(String policy) {
+    return Objects.requireNonNull(cards.get(policy)).misses();
   }
 }

@@ -178,6 +178,31 @@ class TuneTest {
   }
 
   @Test
+  void aGainThatCostsTheGoalInTheTestIsNotConfirmed() throws IOException {
+    Path first = folder.resolve("first");
+    assertThat(Cli.run("run", job, "--out", first, "--seed=1..4").status()).isZero();
+    String luckiest = "select seed, allocated_pct from {runs} order by 2 desc, 1 limit 1";
+    String[] lucky = DuckDb.value(first, luckiest).split("\\|");
+
+    JsonNode answer =
+        json(
+            "--policy=kube-most-allocated",
+            "--vary=strategy",
+            "--seed=" + lucky[0],
+            "--test-seed=11..30",
+            "--rank-by=allocated_pct:min",
+            "--goal=allocated_pct >= " + (int) Double.parseDouble(lucky[1]));
+
+    assertThat(answer.at("/parameters/0/value").asText()).isEqualTo("least-allocated");
+    assertThat(answer.at("/against/0/settings/0/verdict").asText()).isEqualTo("better");
+    assertThat(answer.get("goal_misses").asInt()).isPositive();
+    assertThat(answer.at("/against/0/confirmed").asBoolean()).isFalse();
+    assertThat(answer.get("conclusion").asText())
+        .contains("misses the goal more often than kube-most-allocated")
+        .doesNotContain("holds on seeds");
+  }
+
+  @Test
   void theTestHasWindowsThatTheSearchHasNot() throws IOException {
     JsonNode answer = json("--replay=queued", "--inflation=none", "--window=600", "--population=4");
     String windows = "select distinct window_start_s::int from {runs} order by 1";
