@@ -52,6 +52,15 @@ public interface Filter extends PlacementListener {
     return null;
   }
 
+  /**
+   * Forgets a placed pod until the result is run, which leaves all as it was. Whatever else changes
+   * meanwhile must be undone first.
+   */
+  default Runnable lift(Pod pod, int node) {
+    removed(pod, node);
+    return () -> placed(pod, node);
+  }
+
   /** One filter's verdicts for one pod. It is valid until the next placement or removal. */
   @FunctionalInterface
   interface Check {

@@ -25,6 +25,8 @@ import org.gpusweep.model.Workload;
 public record LocalVolumes(Cluster cluster, Workload workload) {
   private static final long GIB = 1L << 30;
   private static final List<String> MODES = List.of("ReadWriteOnce");
+  private static final NodeType TYPE =
+      new NodeType(96_000, 768 * GIB, 8, "A100", "nvidia.com/gpu", 110, Map.of());
 
   /** Some disks serve a whole zone instead, if {@code zonal}. */
   public static LocalVolumes of(int size, boolean zonal, Random random) {
@@ -32,12 +34,11 @@ public record LocalVolumes(Cluster cluster, Workload workload) {
     List<Storage.Volume> volumes = new ArrayList<>();
     List<Storage.Claim> claims = new ArrayList<>();
     List<Pod> pods = new ArrayList<>();
-    NodeType type = new NodeType(96_000, 768 * GIB, 8, "A100", "nvidia.com/gpu", 110, Map.of());
     for (int node = 0; node < size; node++) {
       String host = "node-" + node;
       String zone = "zone-" + node % 3;
       Map<String, String> labels = Map.of(NodeTraits.HOSTNAME, host, NodeTraits.ZONE, zone);
-      nodes.add(new Node(host, type, labels, NodeTraits.NONE));
+      nodes.add(new Node(host, TYPE, labels, NodeTraits.NONE));
       Requirement inZone = Requirement.in(NodeTraits.ZONE, zone);
       for (int disk = 0; disk < 4; disk++) {
         String name = host + "-" + disk;
@@ -48,15 +49,42 @@ public record LocalVolumes(Cluster cluster, Workload workload) {
         long bytes = 100 * GIB << random.nextInt(3);
         volumes.add(
             new Storage.Volume(name, Map.of(), List.of(reach), "", "local", bytes, MODES, ""));
-        long asked = GIB * (1 + random.nextInt(250));
-        claims.add(
-            new Storage.Claim(
-                "", name, "", "local", asked, MODES, "", Storage.Claim.Status.USABLE));
-        PodRules rules = PodRules.builder().volumes(List.of(PodVolume.ofClaim(name))).build();
-        PodShape shape = PodShape.of(4000L << random.nextInt(3), 32 * GIB, 1, 1000);
-        pods.add(new Pod(name, shape, PodSpec.PLAIN.withRules(rules), PodTimes.NONE, Pin.NONE));
+        claims.add(claim(name, GIB * (1 + random.nextInt(250))));
+        pods.add(pod(name, 4000L << random.nextInt(3)));
       }
     }
+    return of(nodes, volumes, claims, pods);
+  }
+
+  /** One node with disks of these sizes, and a pod for each claim, in that order. */
+  public static LocalVolumes onOneNode(List<Integer> diskGib, List<Integer> claimGib) {
+    List<Storage.Volume> volumes = new ArrayList<>();
+    for (int gib : diskGib) {
+      String name = "disk-" + volumes.size();
+      volumes.add(new Storage.Volume(name, Map.of(), List.of(), "", "local", gib * GIB, MODES, ""));
+    }
+    List<Storage.Claim> claims = new ArrayList<>();
+    List<Pod> pods = new ArrayList<>();
+    for (int gib : claimGib) {
+      String name = "pod-" + pods.size();
+      claims.add(claim(name, gib * GIB));
+      pods.add(pod(name, 4000));
+    }
+    return of(List.of(new Node("node", TYPE, Map.of(), NodeTraits.NONE)), volumes, claims, pods);
+  }
+
+  private static Storage.Claim claim(String name, long bytes) {
+    return new Storage.Claim("", name, "", "local", bytes, MODES, "", Storage.Claim.Status.USABLE);
+  }
+
+  private static Pod pod(String name, long cpuMilli) {
+    PodRules rules = PodRules.builder().volumes(List.of(PodVolume.ofClaim(name))).build();
+    PodShape shape = PodShape.of(cpuMilli, 32 * GIB, 1, 1000);
+    return new Pod(name, shape, PodSpec.PLAIN.withRules(rules), PodTimes.NONE, Pin.NONE);
+  }
+
+  private static LocalVolumes of(
+      List<Node> nodes, List<Storage.Volume> volumes, List<Storage.Claim> claims, List<Pod> pods) {
     var local = new Storage.VolumeClass("local", "kubernetes.io/no-provisioner", true, List.of());
     Storage storage = Storage.of(claims, volumes, List.of(local));
     ClusterObjects objects = new ClusterObjects(Map.of(), storage, List.of(), List.of(), List.of());

@@ -63,8 +63,7 @@ public final class Sketch implements AutoCloseable {
   /** Has the filters forget a pod whose node is to go. Its resources are not freed. */
   public void lift(Pod pod, int node) {
     if (hasRules) {
-      filters.forEach(filter -> filter.removed(pod, node));
-      undo.add(() -> filters.forEach(filter -> filter.placed(pod, node)));
+      filters.forEach(filter -> undo.add(filter.lift(pod, node)));
     }
   }
 

@@ -52,23 +52,48 @@ class CachedPickerTest {
     assertThat(choices(inputs, policy, Engine.CACHED)).isEqualTo(plain);
   }
 
+  /** An autoscaler lifts pods on paper. One that is put back must not move to a smaller volume. */
+  @Test
+  void aPodThatASketchLiftsKeepsItsVolume() {
+    LocalVolumes inputs = LocalVolumes.onOneNode(List.of(100, 400), List.of(50, 50, 300));
+    List<Pod> pods = inputs.workload().pods();
+    for (Engine engine : List.of(Engine.CACHED, Engine.PLAIN)) {
+      LiveCluster cluster = empty(inputs, "fgd", engine);
+      Placement onTheSmall = cluster.place(pods.get(0));
+      Placement onTheLarge = cluster.place(pods.get(1));
+      cluster.release(onTheSmall);
+      assertThat(cluster.scheduler().select(pods.get(2))).isEqualTo(-1);
+      try (Sketch sketch = new Sketch(cluster.scheduler(), cluster.presence())) {
+        sketch.lift(pods.get(1), 0);
+      }
+      assertThat(cluster.scheduler().select(pods.get(2))).as("%s", engine).isEqualTo(-1);
+      assertThat(cluster.place(pods.get(0))).isNotNull();
+      cluster.release(onTheLarge);
+      assertThat(cluster.scheduler().select(pods.get(2))).isZero();
+    }
+  }
+
+  private static LiveCluster empty(LocalVolumes inputs, String policy, Engine engine) {
+    List<Pod> pods = inputs.workload().pods();
+    Registry registry = Registry.builtIn();
+    return new LiveCluster(
+        new SchedulerFactory(
+            registry,
+            engine,
+            registry.policy(policy),
+            null,
+            TypicalPodSettings.DEFAULT,
+            inputs.cluster().nodes(),
+            inputs.cluster().objects(),
+            pods,
+            new Random(1)),
+        pods);
+  }
+
   /** Pods come again, and some are put on any node, as residents are. So they share claims. */
   private static List<Integer> choices(LocalVolumes inputs, String policy, Engine engine) {
     List<Pod> pods = inputs.workload().pods();
-    Registry registry = Registry.builtIn();
-    LiveCluster cluster =
-        new LiveCluster(
-            new SchedulerFactory(
-                registry,
-                engine,
-                registry.policy(policy),
-                null,
-                TypicalPodSettings.DEFAULT,
-                inputs.cluster().nodes(),
-                inputs.cluster().objects(),
-                pods,
-                new Random(1)),
-            pods);
+    LiveCluster cluster = empty(inputs, policy, engine);
     Random random = new Random(2);
     List<Integer> choices = new ArrayList<>();
     for (int step = 0; step < 4000; step++) {

@@ -72,6 +72,28 @@ final class UnboundClaims extends ClaimFilter {
     }
   }
 
+  /** Binding the claims anew could give them other volumes than they had. */
+  @Override
+  public Runnable lift(Pod pod, int node) {
+    Map<String, Binding> held = new HashMap<>();
+    for (Storage.Claim claim : unboundClaimsOf(pod)) {
+      Binding binding = bindings.get(claim.key());
+      if (binding != null) {
+        held.put(claim.key(), binding);
+      }
+    }
+    removed(pod, node);
+    return () -> {
+      bindings.putAll(held);
+      for (Binding binding : held.values()) {
+        if (binding.volume != null) {
+          free.take(binding.volume);
+        }
+      }
+      placed(pod, node);
+    };
+  }
+
   @Override
   public boolean yields(String reason) {
     return false;
