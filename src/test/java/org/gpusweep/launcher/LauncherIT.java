@@ -94,7 +94,7 @@ class LauncherIT {
     assertThat(second.err()).isEmpty();
     assertThat(second.out()).contains("-XX:SharedArchiveFile=");
     assertThat(count("built")).isOne();
-    assertThat(count("trained")).isEqualTo(2);
+    assertThat(count("trained")).isEqualTo(3);
   }
 
   @Test
@@ -119,7 +119,7 @@ class LauncherIT {
     launch(List.of(), "policies");
 
     assertThat(count("built")).isOne();
-    assertThat(count("trained")).isEqualTo(3);
+    assertThat(count("trained")).isEqualTo(4);
   }
 
   @Test
@@ -150,7 +150,7 @@ class LauncherIT {
     Finished finished = launch(List.of(), "policies");
 
     assertThat(finished.out()).contains("policies").doesNotContain("SharedArchiveFile");
-    assertThat(count("trained")).isEqualTo(2);
+    assertThat(count("trained")).isEqualTo(3);
   }
 
   @ParameterizedTest

@@ -42,6 +42,11 @@ final class RerankedQueue implements Discipline {
 
   private final Set<Job> started = new HashSet<>();
   private int weedAt = 64;
+
+  /** The jobs that were suspended at that time. One that got nodes again at once keeps them. */
+  private final Set<Job> suspended = new HashSet<>();
+
+  private long suspendedMs = -1;
   private boolean changed;
   private long nextRoundMs = -1;
   private boolean roundIsAwaited;
@@ -159,6 +164,10 @@ final class RerankedQueue implements Discipline {
 
   /** Hands out all GPUs afresh, and gives the waiting jobs that get theirs. */
   private List<Entry> suspendForOthers() {
+    if (suspendedMs != run.clock().nowMs()) {
+      suspendedMs = run.clock().nowMs();
+      suspended.clear();
+    }
     rank(running, this::hasLeft);
 
     List<Entry> all = new ArrayList<>(running);
@@ -171,13 +180,14 @@ final class RerankedQueue implements Discipline {
       List<Entry> chosen = new ArrayList<>();
       List<Entry> victims = new ArrayList<>();
       for (Entry entry : all) {
-        if (entry.request == null && !budget.keep(entry.holds)) {
+        if (entry.request == null && !budget.keep(entry.holds) && !suspended.contains(entry.job)) {
           victims.add(entry);
         } else if (entry.request != null && isGranted(entry)) {
           chosen.add(entry);
         }
       }
       if (victims.isEmpty() || !all.removeAll(beyondHelp(chosen, victims))) {
+        victims.forEach(victim -> suspended.add(victim.job));
         victims.forEach(victim -> run.stop(victim.tasks.get(0), Cause.SUSPENDED));
         return chosen;
       }

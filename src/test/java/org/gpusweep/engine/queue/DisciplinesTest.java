@@ -108,6 +108,30 @@ class DisciplinesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"srtf", "las"})
+  void onSeveralModelsNoGangIsSuspendedOverAndOverAtOneInstant(String rule) {
+    List<Node> nodes = new ArrayList<>();
+    for (int i = 0; i < 9; i++) {
+      nodes.add(Node.of("n" + i, NodeType.of(64_000, 1L << 40, 4 << i % 3, "model-" + i % 3)));
+    }
+    for (long seed = 0; seed < 10; seed++) {
+      Random random = new Random(seed);
+      List<Pod> pods = new ArrayList<>();
+      for (int job = 0; job < 60; job++) {
+        int members = 1 + random.nextInt(4);
+        Pod member = pod("", 1 << random.nextInt(4), 20 * job, 100 + random.nextInt(900));
+        for (int i = 0; i < members; i++) {
+          Pod named =
+              new Pod(job + "-" + i, member.shape(), member.spec(), member.times(), Pin.NONE);
+          pods.add(inGang(named, "g" + job, members));
+        }
+      }
+      Result result = run(settings(Cluster.of(nodes), rule(rule), pods));
+      assertThat(Totals.of(result).podsUnplaced()).as("seed %d", seed).isZero();
+    }
+  }
+
   @Test
   void backfillLetsInOnlyWhatCannotDelayTheHead() {
     Pod[] pods = {

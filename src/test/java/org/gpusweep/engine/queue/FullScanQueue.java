@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,7 @@ public final class FullScanQueue {
   private final List<Running> running = new ArrayList<>();
   private final Map<Integer, Placement> down = new HashMap<>();
   private final Map<Pod, Long> keptMs = new HashMap<>();
+  private final Map<Unit, Long> suspendedMs = new IdentityHashMap<>();
   private final List<Outages.Outage> outages;
   private final Map<Pod, Long> owedMs = new HashMap<>();
   private final Map<Pod, Long> servedMs = new HashMap<>();
@@ -300,7 +302,7 @@ public final class FullScanQueue {
         if (milli(unit) <= left) {
           left -= milli(unit);
           chosen.add(unit);
-        } else if (!waiting.contains(unit)) {
+        } else if (!waiting.contains(unit) && suspendedMs.getOrDefault(unit, -1L) != now) {
           victims.add(unit);
         }
       }
@@ -308,6 +310,7 @@ public final class FullScanQueue {
         && contending.removeIf(
             unit ->
                 chosen.contains(unit) && waiting.contains(unit) && isBeyondHelp(unit, victims)));
+    victims.forEach(unit -> suspendedMs.put(unit, now));
     victims.forEach(unit -> stop(unit, now, true));
     chosen.stream()
         .filter(waiting::contains)
