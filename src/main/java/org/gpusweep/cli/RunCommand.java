@@ -37,18 +37,10 @@ final class RunCommand implements Callable<Integer> {
               + " Default: results/NAME after the job, or NAME-2 if other runs are there.")
   private @Nullable String out;
 
-  @Option(names = "--overwrite", description = "Replace the results that the folder holds.")
-  private boolean overwrite;
-
   @Option(names = "--dry-run", description = "Check the job and print its grid; run nothing.")
   private boolean dryRun;
 
-  @Option(
-      names = "--bundle",
-      description =
-          "Copy the inputs and plugins into the folder, so that it can be repeated anywhere.")
-  private boolean bundle;
-
+  @Mixin private FolderOptions writing;
   @Mixin private BaselineOption baseline;
   @Mixin private TimeLimitOption limit;
   @Mixin private SparkArguments spark;
@@ -66,8 +58,9 @@ final class RunCommand implements Callable<Integer> {
             : null;
     List<Repetition.Step> steps =
         repeated != null
-            ? new Repetition(repeated, job, console).steps(bundle)
-            : List.of(new Repetition.Step(job.grid(), new Sources(job.jars(), bundle, Map.of())));
+            ? new Repetition(repeated, job, console).steps(writing.bundle)
+            : List.of(
+                new Repetition.Step(job.grid(), new Sources(job.jars(), writing.bundle, Map.of())));
     List<Grid> grids = steps.stream().map(Repetition.Step::grid).toList();
     if (dryRun) {
       baseline.check(grids, repeated == null ? Choice.USUAL : Choice.rememberedBy(repeated), false);
@@ -76,14 +69,19 @@ final class RunCommand implements Callable<Integer> {
     }
     Location location = location(grids.get(0), options, repeated);
     Optional<ResultFolder> before =
-        repeated != null || overwrite ? Optional.ofNullable(repeated) : ResultFolder.find(location);
+        repeated != null || writing.overwrite
+            ? Optional.ofNullable(repeated)
+            : ResultFolder.find(location);
     Choice earlier = before.map(Choice::rememberedBy).orElse(Choice.USUAL);
-    baseline.check(grids, earlier, repeated != null && (out != null || overwrite));
+    baseline.check(grids, earlier, repeated != null && (out != null || writing.overwrite));
     long failed = 0;
     for (int i = 0; i < steps.size(); i++) {
       failed +=
           sweep(
-              steps.get(i), location, overwrite && i == 0, i == steps.size() - 1 ? earlier : null);
+              steps.get(i),
+              location,
+              writing.overwrite && i == 0,
+              i == steps.size() - 1 ? earlier : null);
     }
     return failed == 0 ? Main.DONE : Main.FAILED;
   }
@@ -129,7 +127,9 @@ final class RunCommand implements Callable<Integer> {
       return given;
     }
     String stem = "results/" + job.name(grid);
-    return overwrite ? Compatibility.folderToOverwrite(stem) : Compatibility.folderFor(grid, stem);
+    return writing.overwrite
+        ? Compatibility.folderToOverwrite(stem)
+        : Compatibility.folderFor(grid, stem);
   }
 
   private void conclude(Grid grid, ResultFolder folder, Sweep.Done done, Choice earlier) {

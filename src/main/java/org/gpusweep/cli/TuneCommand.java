@@ -86,18 +86,10 @@ final class TuneCommand implements Callable<Integer> {
               + " Default: results/NAME-tuned-DIGEST, after the job.")
   private @Nullable String out;
 
-  @Option(names = "--overwrite", description = "Replace the results that the folder holds.")
-  private boolean overwrite;
-
   @Option(names = "--dry-run", description = "Check the job and print what would be searched.")
   private boolean dryRun;
 
-  @Option(
-      names = "--bundle",
-      description =
-          "Copy the inputs and plugins into the folder, so that it can be repeated anywhere.")
-  private boolean bundle;
-
+  @Mixin private FolderOptions writing;
   @Mixin private Output output;
   @Mixin private TimeLimitOption limit;
   @Mixin private SparkArguments spark;
@@ -131,8 +123,8 @@ final class TuneCommand implements Callable<Integer> {
                   request,
                   new Sweep(options, limit.millis(), progress),
                   location,
-                  overwrite,
-                  new Sources(job.jars(), bundle, Map.of()),
+                  writing.overwrite,
+                  new Sources(job.jars(), writing.bundle, Map.of()),
                   progress::next)
               .tune();
     } finally {
