@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class FreeVolumes {
   private final List<Node> nodes;
 
-  private final Map<String, Shelf> byClass = new HashMap<>();
+  private final Map<String, List<Storage.Volume>> byClass = new HashMap<>();
+
+  /** By class, made when a claim first asks for it. */
+  private final Map<String, Shelf> shelves = new HashMap<>();
 
   /** Volumes whose {@code claimRef} keeps them for a claim, by that claim's key. */
   private final Map<String, Storage.Volume> reserved = new HashMap<>();
@@ -26,15 +29,13 @@ final class FreeVolumes {
     this.nodes = nodes;
     Set<String> bound = new HashSet<>();
     storage.claims().values().forEach(claim -> bound.add(claim.volume()));
-    Map<String, List<Storage.Volume>> unbound = new HashMap<>();
     for (Storage.Volume volume : storage.volumes().values()) {
       if (!volume.claim().isEmpty()) {
         reserved.putIfAbsent(volume.claim(), volume);
       } else if (!bound.contains(volume.name())) {
-        unbound.computeIfAbsent(volume.storageClass(), name -> new ArrayList<>()).add(volume);
+        byClass.computeIfAbsent(volume.storageClass(), name -> new ArrayList<>()).add(volume);
       }
     }
-    unbound.forEach((name, volumes) -> byClass.put(name, new Shelf(volumes, nodes)));
   }
 
   /**
@@ -42,7 +43,7 @@ final class FreeVolumes {
    * is large enough. Claims that agree in that, their class and their modes find the same volumes.
    */
   @Nullable Long localSize(Storage.Claim claim) {
-    Shelf shelf = byClass.get(claim.storageClass());
+    Shelf shelf = shelfOf(claim);
     return shelf == null || !shelf.isLocal() || reserved.containsKey(claim.key())
         ? null
         : shelf.leastSizeFor(claim.requestBytes());
@@ -59,7 +60,7 @@ final class FreeVolumes {
     if (kept != null && kept.capacityBytes() >= claim.requestBytes()) {
       return reaches(kept, node) ? kept : null;
     }
-    Shelf shelf = byClass.get(claim.storageClass());
+    Shelf shelf = shelfOf(claim);
     for (Storage.Volume volume : shelf == null ? List.<Storage.Volume>of() : shelf.near(node)) {
       if (volume.capacityBytes() >= claim.requestBytes()
           && !taken.contains(volume.name())
@@ -77,6 +78,13 @@ final class FreeVolumes {
 
   void giveBack(Storage.Volume volume) {
     taken.remove(volume.name());
+  }
+
+  private @Nullable Shelf shelfOf(Storage.Claim claim) {
+    List<Storage.Volume> volumes = byClass.get(claim.storageClass());
+    return volumes == null
+        ? null
+        : shelves.computeIfAbsent(claim.storageClass(), first -> new Shelf(volumes, nodes));
   }
 
   boolean reaches(Storage.Volume volume, int node) {
